@@ -1,0 +1,1 @@
+//! Loading, export, lessons and simulation for JavaScript.

@@ -1,0 +1,1 @@
+//! A playground for Redis Streams.

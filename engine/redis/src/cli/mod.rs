@@ -1,0 +1,5 @@
+//! What redis-cli does around the server: it splits a line into words and prints the reply.
+
+mod quoting;
+
+pub use quoting::{BadQuoting, label, quote, quote_if_needed, split, take_word, unlabel};

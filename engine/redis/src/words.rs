@@ -1,0 +1,59 @@
+//! A list of byte strings in one allocation, each behind its length.
+
+const PREFIX: usize = size_of::<u32>();
+
+/// The words of a command.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Words(Vec<u8>);
+
+impl Words {
+    pub fn push(&mut self, word: &[u8]) {
+        self.0.extend_from_slice(&(word.len() as u32).to_le_bytes());
+        self.0.extend_from_slice(word);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> WordIter<'_> {
+        WordIter(&self.0)
+    }
+
+    /// The form that [`WordIter::over`] reads, for those who keep many lists in one buffer.
+    pub fn packed(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl<W: AsRef<[u8]>> FromIterator<W> for Words {
+    fn from_iter<I: IntoIterator<Item = W>>(source: I) -> Self {
+        let mut words = Self::default();
+        source.into_iter().for_each(|word| words.push(word.as_ref()));
+        words
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct WordIter<'a>(&'a [u8]);
+
+impl<'a> WordIter<'a> {
+    pub fn over(packed: &'a [u8]) -> Self {
+        Self(packed)
+    }
+}
+
+impl<'a> Iterator for WordIter<'a> {
+    type Item = &'a [u8];
+
+    fn next(&mut self) -> Option<&'a [u8]> {
+        let (length, rest) = self.0.split_first_chunk::<PREFIX>()?;
+        let (word, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        self.0 = rest;
+        Some(word)
+    }
+}
