@@ -1,1 +1,6 @@
-//! Loading, export, lessons and simulation for JavaScript.
+//! Loading, export, lessons and simulation for JavaScript. Only the full page needs these, so
+//! they are a wasm file of their own, and take and give histories as text.
+
+mod lesson;
+mod rebuild;
+mod simulation;

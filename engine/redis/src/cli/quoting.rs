@@ -77,7 +77,7 @@ fn unescape(first: u8, rest: &[u8]) -> (u8, &[u8]) {
         return ((high * 16 + low) as u8, rest);
     }
     match rest {
-        [letter @ 1.., rest @ ..] => {
+        [letter @ 1..=255, rest @ ..] => {
             (ESCAPES.iter().find(|(name, _)| name == letter).map_or(*letter, |pair| pair.1), rest)
         }
         _ => (first, rest),

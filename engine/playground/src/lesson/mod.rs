@@ -1,0 +1,1 @@
+//! Lessons, and the judging of their goals.

@@ -1,0 +1,1 @@
+//! Loads a real stream, and exports a state for a real server.

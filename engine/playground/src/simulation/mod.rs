@@ -1,0 +1,1 @@
+//! A seeded workload that drives the engine with ordinary commands.

@@ -1,0 +1,5 @@
+//! Windows on a playground, for drawing.
+
+mod types;
+
+pub use types::*;

@@ -1,0 +1,163 @@
+import type { Engine } from "../wasm/core/core.js";
+import type { Notice } from "../wasm/types.js";
+import { loadCatalogue } from "./load.js";
+import { Step } from "./step.js";
+import { View } from "./view.js";
+
+export type Lang = "en" | "zh-CN";
+
+export interface RunOptions {
+  /** Clients exist once named. The default is "main". */
+  client?: string;
+}
+
+export interface Steps extends Array<Step> {
+  /** What was dropped, rewritten or could not be read. */
+  readonly notices: Notice[];
+  /** The client that was current at the end. */
+  readonly client: string;
+}
+
+export function wholeNumber(name: string, value: number): number {
+  if (Number.isInteger(value) && value >= 0) return value;
+  throw new RangeError(`${name} must be a whole number, 0 or more, not ${value}.`);
+}
+
+function string(name: string, value: string): string {
+  if (typeof value === "string") return value;
+  throw new TypeError(`${name} must be a string.`);
+}
+
+function clientOf(options?: RunOptions): string | undefined {
+  return options?.client === undefined ? undefined : string("client", options.client);
+}
+
+/** A Redis server with a history. A Redis error is a reply; misuse and limits throw. */
+export class Playground {
+  #live: Engine | undefined;
+
+  readonly #engine = (): Engine => {
+    if (this.#live) return this.#live;
+    throw new Error("This playground has been freed.");
+  };
+
+  /** Windows on the state at the current position, for drawing. */
+  readonly view: View = new View(this.#engine);
+
+  /** @internal Use `createPlayground`. */
+  constructor(engine: Engine) {
+    this.#live = engine;
+  }
+
+  /** Runs exactly one line, read as redis-cli reads it. */
+  run(line: string, options?: RunOptions): Step {
+    return this.#lastStep(this.#engine().run(string("line", line), clientOf(options)));
+  }
+
+  /** Runs a script or a paste: one `Step` for each command, clock move or disconnection. */
+  runScript(text: string, options?: RunOptions): Steps {
+    const engine = this.#engine();
+    const first = engine.position;
+    const { notices, client } = engine.runScript(string("text", text), clientOf(options));
+    const { branch, position } = engine;
+    const steps = new Array<Step>(position - first);
+    for (let i = first; i < position; i++) steps[i - first] = new Step(this.#engine, branch, i);
+    const extras = { notices: { value: notices }, client: { value: client } };
+    return Object.defineProperties(steps, extras) as Steps;
+  }
+
+  advance(ms: number): Step {
+    this.#engine().advance(wholeNumber("ms", ms));
+    return this.#lastStep("");
+  }
+
+  /** Like `advance`, for a playing clock: it lengthens the last tick if nothing happened in it. */
+  tick(ms: number): void {
+    this.#engine().tick(wholeNumber("ms", ms));
+  }
+
+  /** Ends the client's wait or transaction. Its pending entries stay. */
+  disconnect(client: string): Step {
+    this.#engine().disconnect(string("client", client));
+    return this.#lastStep("");
+  }
+
+  /** The steps taken so far. */
+  get position(): number {
+    return this.#engine().position;
+  }
+
+  /** The steps in the history, those after `position` included. */
+  get length(): number {
+    return this.#engine().length;
+  }
+
+  /** The clock, in Unix ms. */
+  get now(): number {
+    return this.#engine().now;
+  }
+
+  /** The step that leads from position `index` to the next. */
+  step(index: number): Step {
+    if (wholeNumber("index", index) >= this.length) throw new RangeError(`No step ${index}.`);
+    return new Step(this.#engine, this.#engine().branch, index);
+  }
+
+  /** Goes backwards or forwards. Running from the past sets the later steps aside. */
+  seek(position: number): void {
+    if (wholeNumber("position", position) > this.length) {
+      throw new RangeError(`position must be at most ${this.length}, not ${position}.`);
+    }
+    this.#engine().seek(position);
+  }
+
+  /** Goes back a step, or takes back a reset. It says whether there was anything to undo. */
+  undo(): boolean {
+    return this.#engine().undo();
+  }
+
+  redo(): boolean {
+    return this.#engine().redo();
+  }
+
+  /** Starts afresh, and sets the history aside. */
+  reset(): void {
+    this.#engine().reset();
+  }
+
+  /** Goes to the end of a history in `view.overview().setAside`, and sets this one aside. */
+  bringBack(branch: number): void {
+    this.#engine().bringBack(wholeNumber("branch", branch));
+  }
+
+  /** An independent playground, from here: it has the steps so far and none of the later ones. */
+  fork(): Playground {
+    return new Playground(this.#engine().fork());
+  }
+
+  /** Goes on from where `other` stands, and sets this history aside. */
+  adopt(other: Playground): void {
+    if (other !== this) this.#engine().adopt(other.#engine());
+  }
+
+  /** The whole history, or one that is set aside, as a script that every later release opens. */
+  save(branch?: number): string {
+    return this.#engine().save(branch === undefined ? undefined : wholeNumber("branch", branch));
+  }
+
+  async setLang(lang: Lang): Promise<void> {
+    const catalogue = await loadCatalogue(lang);
+    this.#live?.setCatalogue(catalogue);
+  }
+
+  /** Releases the memory. Steps keep only the fields that have been read. */
+  free(): void {
+    this.#live?.free();
+    this.#live = undefined;
+  }
+
+  #lastStep(text: string): Step {
+    const engine = this.#engine();
+    return new Step(this.#engine, engine.branch, engine.position - 1, text);
+  }
+}

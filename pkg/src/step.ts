@@ -1,0 +1,75 @@
+import type { Engine } from "../wasm/core/core.js";
+import type { Event, Reply } from "../wasm/types.js";
+
+/** A waiting client that a step answered. */
+export interface Woken {
+  client: string;
+  text: string;
+  resp: Uint8Array;
+}
+
+type Fields = Pick<Step, "resp" | "reply" | "events" | "explanation" | "blocked" | "woken">;
+
+/** One command or clock move. Each field is worked out when it is first read. */
+export class Step {
+  readonly #engine: () => Engine;
+  readonly #branch: number;
+  readonly #index: number;
+  #text: string | undefined;
+  #fields: Partial<Fields> | undefined;
+
+  /** @internal */
+  constructor(engine: () => Engine, branch: number, index: number, text?: string) {
+    this.#engine = engine;
+    this.#branch = branch;
+    this.#index = index;
+    this.#text = text;
+  }
+
+  /** The command or directive, as a script would have it. */
+  get line(): string {
+    return this.#engine().line(this.#branch, this.#index);
+  }
+
+  /** What `redis-cli --no-raw` prints, without the last newline. */
+  get text(): string {
+    this.#text ??= this.#engine().text(this.#branch, this.#index);
+    return this.#text;
+  }
+
+  /** The reply's wire bytes, in that client's protocol. */
+  get resp(): Uint8Array {
+    return this.#read("resp");
+  }
+
+  /** The reply as a typed tree, or `null` if there is none. */
+  get reply(): Reply | null {
+    return this.#read("reply");
+  }
+
+  get events(): Event[] {
+    return this.#read("events");
+  }
+
+  /** Plain sentences on what happened and why. */
+  get explanation(): string[] {
+    return this.#read("explanation");
+  }
+
+  /** The client now waits; `text` and `resp` are then empty. */
+  get blocked(): boolean {
+    return this.#read("blocked");
+  }
+
+  get woken(): Woken[] {
+    return this.#read("woken");
+  }
+
+  #read<Name extends keyof Fields>(name: Name): Fields[Name] {
+    this.#fields ??= {};
+    if (!(name in this.#fields)) {
+      this.#fields[name] = this.#engine()[name](this.#branch, this.#index) as Fields[Name];
+    }
+    return this.#fields[name] as Fields[Name];
+  }
+}
