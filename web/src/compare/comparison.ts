@@ -1,0 +1,145 @@
+import {
+  type Assistance,
+  createPlayground,
+  type Lang,
+  type Overview,
+  type Playground,
+  type Steps,
+  type Suggestion,
+} from "pelscope";
+import { Model } from "../components/model.js";
+import { DEFAULT_CLIENT, Session } from "../components/session.js";
+
+/** A comparison as plain data, for links and saved work. */
+export interface SavedComparison {
+  /** The stored history that every column starts from. */
+  base: string;
+  client: string;
+  variants: Suggestion[];
+  /** What went to all the columns afterwards: typed input, or a playing clock's milliseconds. */
+  later: (string | number)[];
+}
+
+export interface Column extends Suggestion {
+  session: Session;
+}
+
+export const MOST_COLUMNS = 6;
+
+/** Variants of a command, each on its own fork of one state. Later input goes to them all. */
+export class Comparison extends Model {
+  columns: Column[] = [];
+  later: SavedComparison["later"] = [];
+  /** The state before the variants. */
+  readonly base: Session;
+
+  /** The comparison owns `base`, such as `session.playground.fork()`. */
+  constructor(base: Playground, variants: Suggestion[], lang: Lang, client = DEFAULT_CLIENT) {
+    super();
+    this.base = new Session(base, lang);
+    this.base.client = client;
+    this.setVariants(variants);
+  }
+
+  static async restore(saved: SavedComparison, lang: Lang): Promise<Comparison> {
+    const base = await createPlayground({ history: saved.base, lang });
+    const comparison = new Comparison(base, [], lang, saved.client);
+    comparison.later = [...saved.later];
+    comparison.setVariants(saved.variants);
+    return comparison;
+  }
+
+  get lang(): Lang {
+    return this.base.lang;
+  }
+
+  get overview(): Overview {
+    return this.#first.overview;
+  }
+
+  get variants(): Suggestion[] {
+    return this.columns.map(({ label, script }) => ({ label, script }));
+  }
+
+  /** Forks afresh for each variant, and repeats the later input there. */
+  setVariants(variants: Suggestion[]): void {
+    this.attempt(() => {
+      const columns = variants.slice(0, MOST_COLUMNS).map((variant) => this.#column(variant));
+      for (const { session } of this.columns) session.free();
+      this.columns = columns;
+      this.notify({ type: "history" });
+    });
+  }
+
+  run(input: string): Steps | undefined {
+    const { client } = this.#first;
+    const [steps] = this.#toAll((session) => session.run(input));
+    if (steps) {
+      if (steps.length || steps.client !== client) this.later.push(input);
+      this.notify({ type: "run", input, client, steps });
+    }
+    return steps;
+  }
+
+  advance(ms: number): void {
+    this.run(`:advance ${ms}ms`);
+  }
+
+  tick(ms: number): void {
+    this.#toAll((session) => session.tick(ms));
+    const before = typeof this.later.at(-1) === "number" ? Number(this.later.pop()) : 0;
+    this.later.push(before + ms);
+    this.notify({ type: "tick" });
+  }
+
+  /** Takes back the last thing that went to all the columns. */
+  undo(): void {
+    this.pause();
+    this.later.pop();
+    this.setVariants(this.variants);
+  }
+
+  assist(line: string): Assistance | undefined {
+    return this.#first.assist(line);
+  }
+
+  save(): SavedComparison {
+    const { playground, client } = this.base;
+    return { base: playground.save(), client, variants: this.variants, later: [...this.later] };
+  }
+
+  async setLang(lang: Lang): Promise<void> {
+    await Promise.all(this.#sessions.map((session) => session.setLang(lang)));
+    this.notify({ type: "view" });
+  }
+
+  free(): void {
+    this.pause();
+    for (const session of this.#sessions) session.free();
+  }
+
+  get #first(): Session {
+    return this.columns[0]?.session ?? this.base;
+  }
+
+  get #sessions(): Session[] {
+    return [this.base, ...this.columns.map(({ session }) => session)];
+  }
+
+  #toAll<Result>(call: (session: Session) => Result): Result[] {
+    if (!this.trapped) this.problem = undefined;
+    return this.columns.map(({ session }) => call(session));
+  }
+
+  #column({ label, script }: Suggestion): Column {
+    const session = new Session(this.base.playground.fork(), this.lang);
+    session.client = this.base.client;
+    session.floor = this.base.overview.position;
+    session.subscribe((change) => change.type === "error" && this.report(change.error));
+    for (const input of [script, ...this.later]) {
+      if (typeof input === "number") session.tick(input);
+      else session.run(input);
+    }
+    return { label, script, session };
+  }
+}

@@ -1,0 +1,19 @@
+import type { Playground, Suggestion } from "pelscope";
+
+export interface Requests {
+  /** Show this in the playground, whose own history is set aside. The sender frees a playground. */
+  "pel-open": { history: string; position?: number } | { playground: Playground };
+  /** Run each variant on a fork of the sender's session, from `position`. */
+  "pel-compare": { variants: Suggestion[]; position: number; client: string };
+}
+
+export type Request<Name extends keyof Requests> = CustomEvent<Requests[Name]>;
+
+/** Asks whatever holds `from` to do something. */
+export function request<Name extends keyof Requests>(
+  from: Element,
+  name: Name,
+  detail: Requests[Name],
+): void {
+  from.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+}
