@@ -1,0 +1,16 @@
+import * as core from "../wasm/core/core.js";
+import { loader } from "./load-wasm.js";
+import type { Lang } from "./playground.js";
+
+/** The engine: all that an embed needs. */
+export const loadCore: () => Promise<typeof core> = loader(
+  core,
+  () => new URL("../wasm/core/core_bg.wasm", import.meta.url),
+);
+
+/** The engine's sentences in a language. English is built in, and its catalogue is empty. */
+export async function loadCatalogue(lang: Lang): Promise<string> {
+  if (lang === "en") return "";
+  if (lang === "zh-CN") return (await import("../wasm/data/catalogue-zh-CN.js")).default;
+  throw new RangeError(`lang must be "en" or "zh-CN", not ${JSON.stringify(lang)}.`);
+}
