@@ -66,10 +66,9 @@ export function siteUrl() {
 export async function open(t, path = "", options = {}) {
   const { browser = "chromium", before, expected, allow = [], ...settings } = options;
   if (!browsers.has(browser)) browsers.set(browser, launch(browser));
-  const defaults = browser === "firefox" ? FIREFOX_MEDIA : { locale: "en-US" };
   const context = await (await browsers.get(browser)).newContext({
     viewport: WIDE,
-    ...defaults,
+    locale: "en-US",
     ...settings,
   });
   context.setDefaultTimeout(30_000);
@@ -98,14 +97,6 @@ export async function open(t, path = "", options = {}) {
   await page.goto(url.href);
   return page;
 }
-
-/** Firefox cannot emulate these, so it is told not to try. */
-const FIREFOX_MEDIA = {
-  colorScheme: null,
-  reducedMotion: null,
-  forcedColors: null,
-  contrast: null,
-};
 
 /** Types a line into the console in `scope` (a page or a locator), and runs it. */
 export async function command(scope, line) {
