@@ -1,0 +1,171 @@
+import { html, nothing, type PropertyDeclarations, type PropertyValues, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import type { LogEntry, SetAside } from "pelscope";
+import { styles } from "../styles/index.js";
+import { clientNames, clientStatus, clientTabs } from "./clients.js";
+import own from "./console.css?inline";
+import { define, SessionElement } from "./element.js";
+import { request } from "./events.js";
+import { icon } from "./icons.js";
+import { Log } from "./log.js";
+import type { Change } from "./model.js";
+import "./prompt.js";
+import type { PromptElement } from "./prompt.js";
+import terminal from "./terminal.css?inline";
+import transcript from "./transcript.css?inline";
+import { lineOf, noteView, noticesView, repliesView, spoken } from "./transcript.js";
+
+/** The steps drawn on each side of the current position, and added by asking for more. */
+const PAGE = 25;
+const LONGEST_LINE = 2000;
+const LONGEST_REPLY = 200_000;
+
+/** The clients, the steps around the current position, and the prompt. */
+export class ConsoleElement extends SessionElement {
+  static override styles = styles(terminal, transcript, own);
+  static override properties: PropertyDeclarations = { comparable: { type: Boolean } };
+  declare comparable: boolean;
+  readonly #log = new Log();
+  #before = PAGE;
+  #after = PAGE;
+  #follow = true;
+  #announce = false;
+  #announcement = "";
+  #branch: number | undefined;
+  /** What the latest change set aside. */
+  #setAside: SetAside | undefined;
+  #expanded: LogEntry | undefined;
+
+  async fillPrompt(text: string): Promise<void> {
+    await (await this.#prompt())?.fill(text);
+  }
+
+  async focusPrompt(): Promise<void> {
+    (await this.#prompt())?.focus();
+  }
+
+  protected override sessionChanged({ type }: Change): void {
+    if (type === "run" || type === "history") {
+      this.#before = this.#after = PAGE;
+      this.#setAside = this.#expanded = undefined;
+    }
+    this.#follow ||= type === "run" || type === "history" || type === "error";
+    this.#announce ||= this.#follow;
+    this.requestUpdate();
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (!changed.has("session")) return;
+    this.#follow = true;
+    this.#branch = this.#setAside = undefined;
+  }
+
+  protected override render(): TemplateResult {
+    const { t, session } = this;
+    const { floor, overview } = session;
+    const { position, length, branch } = overview;
+    if (branch !== this.#branch) this.#setAside = overview.setAside.find((s) => s.branch === this.#branch);
+    this.#branch = branch;
+    const from = Math.max(floor, position - this.#before);
+    const to = Math.min(length, position + this.#after);
+    const entries = this.#log.read(session, from, to);
+    const current = entries.find((entry) => entry.position === position);
+    if (this.#announce) this.#announcement = this.#spoken(current);
+    const named = clientNames(session).length > 1;
+    const step = (entry: LogEntry) => {
+      const when = Math.sign(entry.position - position);
+      const state = [entry, when, named, t, this.comparable, this.#expanded];
+      return guard(state, () => this.#step(entry, when, named));
+    };
+    const more = (label: string, before: number, after: number) => {
+      const widen = () => {
+        this.#before += before;
+        this.#after += after;
+        this.requestUpdate();
+      };
+      return html`<button class="link" @click=${widen}>${label}</button>`;
+    };
+    return html`
+      ${clientTabs(t, session)}
+      <div class="log" role="log" aria-live="off" aria-label=${t.transcript} tabindex="0">
+        ${from > floor ? more(t.showEarlier(from - floor), PAGE, 0) : nothing}
+        ${repeat(entries, (entry) => entry.position, step)}
+        ${to < length ? more(t.showLater(length - to), 0, PAGE) : nothing}
+      </div>
+      <div class="notices">
+        ${noticesView(t, session.notices, session)}${this.#setAsideNote()}${clientStatus(t, session)}
+      </div>
+      <slot name="guide"></slot>
+      <pel-prompt .session=${session} .label=${named ? session.client : ""} .earlier=${entries.filter((e) => e.advanced === null).map((e) => e.line)}></pel-prompt>
+      <div class="unseen" role="status">${this.#announcement}</div>`;
+  }
+
+  protected override updated(): void {
+    if (!this.#follow) return;
+    this.#follow = this.#announce = false;
+    // By the next frame every panel has been drawn, so the page is laid out only once.
+    requestAnimationFrame(() => this.#showCurrent());
+  }
+
+  #showCurrent(): void {
+    const log = this.renderRoot.querySelector(".log");
+    const step = log?.querySelector<HTMLElement>(".current");
+    if (!log) return;
+    const top = step?.offsetTop ?? 0;
+    const lowest = top + (step?.offsetHeight ?? 0) + 12 - log.clientHeight;
+    log.scrollTop = Math.max(Math.min(log.scrollTop, top), lowest);
+  }
+
+  async #prompt(): Promise<PromptElement | null> {
+    await this.updateComplete;
+    const prompt = this.renderRoot.querySelector<PromptElement>("pel-prompt");
+    await prompt?.updateComplete;
+    return prompt;
+  }
+
+  #spoken(entry: LogEntry | undefined): string {
+    const { t, session } = this;
+    const failures = session.notices.filter(({ failed }) => failed);
+    const said = session.problem?.message ?? failures[0]?.note.text ?? (entry && spoken(t, entry));
+    // The step's number makes a reply that repeats the last one a change, which is announced.
+    const { position, length } = session.overview;
+    return `${said ?? ""}\n${t.step(position - session.floor, length - session.floor)}`;
+  }
+
+  /** `when` is negative for a past step, 0 for the current one and positive for a later one. */
+  #step(entry: LogEntry, when: number, named: boolean): TemplateResult {
+    const { t, session } = this;
+    const { position, client, variants, reply } = entry;
+    const line = lineOf(t, entry);
+    const seek = () => getSelection()?.toString() || session.seek(position);
+    const compare = () =>
+      request(this, "pel-compare", { variants, position: position - 1, client: client ?? session.client });
+    const expand = () => {
+      const text = session.attempt(() => session.playground.step(position - 1).text) ?? "";
+      const cut = text.length > LONGEST_REPLY;
+      this.#expanded = { ...entry, reply: { ...reply, text: text.slice(0, LONGEST_REPLY), cut } };
+      this.requestUpdate();
+    };
+    const expanded = this.#expanded?.position === position ? this.#expanded : undefined;
+    const outcome = html`
+      ${repliesView(t, expanded ?? entry)}
+      ${reply.cut && !expanded ? html`<button class="link" @click=${expand}>${t.showMore}</button>` : nothing}
+      ${entry.notes.map((note) => noteView(note, when ? undefined : session))}
+      ${this.comparable && variants.length ? html`<button class="link compare" @click=${compare}>${icon("columns")} ${t.compareModes(variants.map(({ label }) => label))}</button>` : nothing}`;
+    return html`
+      <div class="step ${when > 0 ? "later" : when ? "" : "current"}">
+        <button class="line mono ${client === null ? "muted" : ""}" tabindex="-1" title=${t.showState} aria-current=${when ? nothing : "step"} @click=${seek}><span class="muted">${client === null ? "" : `${named ? client : ""}> `}</span>${line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line}</button>
+        ${when > 0 ? nothing : outcome}
+      </div>`;
+  }
+
+  #setAsideNote(): unknown {
+    const { t, session } = this;
+    const left = this.#setAside;
+    if (!left) return nothing;
+    return html`<p class="note"><span>${t.wasSetAside(left.steps)}</span> <button class="link" @click=${() => session.bringBack(left.branch)}>${t.bringBack}</button></p>`;
+  }
+}
+
+define("pel-console", ConsoleElement);

@@ -1,0 +1,33 @@
+import type { LogEntry, Playground } from "pelscope";
+import type { Session } from "./session.js";
+
+/** A session's steps as a console shows them. Each is fetched from the engine once. */
+export class Log {
+  #entries = new Map<number, LogEntry>();
+  #playground: Playground | undefined;
+  #edition = "";
+
+  /** The steps that lead from position `from` to position `to`. */
+  read(session: Session, from: number, to: number): LogEntry[] {
+    const { playground, lang, overview } = session;
+    const edition = `${overview.branch} ${lang}`;
+    const current = playground === this.#playground && edition === this.#edition;
+    const known = current ? this.#entries : new Map<number, LogEntry>();
+    const entries: LogEntry[] = [];
+    for (let index = from; index < to; index++) {
+      if (!known.has(index)) {
+        let end = index + 1;
+        while (end < to && !known.has(end)) end++;
+        for (const entry of playground.view.log(index, end - index)) known.set(entry.position - 1, entry);
+      }
+      const entry = known.get(index);
+      if (entry) entries.push(entry);
+    }
+    // A clock move at the end of the history may still grow.
+    const settled = entries.filter((e) => e.advanced === null || e.position < overview.length);
+    this.#entries = new Map(settled.map((entry) => [entry.position - 1, entry]));
+    this.#playground = playground;
+    this.#edition = edition;
+    return entries;
+  }
+}

@@ -1,0 +1,101 @@
+import { html, nothing, type ReactiveController, type LitElement, type TemplateResult } from "lit";
+import { repeat } from "lit/directives/repeat.js";
+
+/** The heights in table.css. */
+const ROW = 30;
+const HEAD = 26;
+/** Rows drawn beyond each edge of what shows. */
+const SPARE = 8;
+/** Browsers cap an element's height, so beyond this a scrolled pixel stands for more than one. */
+const TALLEST = 16_000_000;
+
+export interface TableParts<Row> {
+  label: string;
+  head: unknown;
+  rows: Row[];
+  key: (row: Row) => string;
+  cells: (row: Row) => unknown;
+  rowClass?: (row: Row) => string;
+}
+
+/** A table of any length, of which only the rows near the view are fetched and drawn. */
+export class RowWindow implements ReactiveController {
+  readonly #host: LitElement;
+  readonly #showing: number;
+  #total = 0;
+  /** The row at the top of the view, with a fraction when it is partly hidden. */
+  #top = 0;
+  #scrollTop = 0;
+  #first = 0;
+  #followed: string | undefined;
+  #mustScroll = false;
+
+  constructor(host: LitElement, showing: number) {
+    this.#host = host;
+    this.#showing = showing;
+    host.addController(this);
+  }
+
+  /** The offset and limit to fetch. It goes to `focus` once for each value of `moment`. */
+  range(total: number, focus?: number | null, moment?: string): [offset: number, limit: number] {
+    let top = this.#top;
+    const inView = focus == null || (focus >= top && focus + 1 <= top + this.#showing);
+    if (moment !== this.#followed && !inView) top = focus - 1;
+    this.#followed = moment;
+    const resized = total !== this.#total;
+    this.#total = total;
+    top = Math.max(0, Math.min(top, this.#lastTop));
+    if (top !== this.#top || (resized && top > 0)) {
+      this.#top = top;
+      this.#mustScroll = true;
+    }
+    if (this.#mustScroll) this.#scrollTop = top && (top / this.#lastTop) * this.#travel;
+    this.#first = Math.max(0, Math.floor(top) - SPARE);
+    return [this.#first, this.#showing + 2 * SPARE];
+  }
+
+  table<Row>({ label, head, rows, key, cells, rowClass }: TableParts<Row>): TemplateResult {
+    const scrolls = this.#lastTop > 0;
+    const view = HEAD + this.#showing * ROW;
+    const above = Math.max(0, this.#scrollTop - (this.#top - this.#first) * ROW);
+    const draw = (row: Row, index: number) =>
+      html`<tr class=${rowClass?.(row) ?? ""} aria-rowindex=${this.#first + index + 2}>${cells(row)}</tr>`;
+    return html`
+      <div class="scroller" tabindex=${scrolls ? 0 : nothing} .style=${scrolls ? `height:${view}px` : ""} @scroll=${this.#scrolled}>
+        <div class="track" .style=${scrolls ? `height:${view + this.#travel}px;padding-top:${above}px` : ""}>
+          <table aria-label=${label} aria-rowcount=${this.#total + 1}>
+            <thead><tr aria-rowindex="1">${head}</tr></thead>
+            <tbody>${repeat(rows, key, draw)}</tbody>
+          </table>
+        </div>
+      </div>`;
+  }
+
+  /** An element that is put back in the document has lost its scroll position. */
+  hostConnected(): void {
+    this.#mustScroll = this.#top > 0;
+  }
+
+  hostUpdated(): void {
+    if (!this.#mustScroll) return;
+    this.#mustScroll = false;
+    this.#host.renderRoot.querySelector(".scroller")?.scrollTo({ top: this.#scrollTop });
+  }
+
+  get #lastTop(): number {
+    return Math.max(0, this.#total - this.#showing);
+  }
+
+  /** How far the table scrolls. The cap counts device pixels. */
+  get #travel(): number {
+    return Math.min(this.#lastTop * ROW, Math.floor(TALLEST / Math.max(1, devicePixelRatio / 2)));
+  }
+
+  readonly #scrolled = (event: Event): void => {
+    const { scrollTop } = event.target as Element;
+    if (Math.abs(scrollTop - this.#scrollTop) < 1) return;
+    this.#scrollTop = scrollTop;
+    this.#top = Math.max(0, Math.min(1, scrollTop / (this.#travel || 1))) * this.#lastTop;
+    this.#host.requestUpdate();
+  };
+}

@@ -1,0 +1,53 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { LogEntry, Note, Notice, Printed } from "pelscope";
+import { duration } from "./format.js";
+import type { Model } from "./model.js";
+import type { Text } from "./text/index.js";
+
+const NOTICES_SHOWN = 20;
+
+/** A sentence. Its suggestions are offered if there is something to run them on. */
+export function noteView({ text, warning, suggestions }: Note, target?: Model): TemplateResult {
+  const offer = ({ label, script }: Note["suggestions"][number]) =>
+    html` <button class="link" title=${script} @click=${() => target?.run(script)}>${label}</button>`;
+  return html`<p class="note ${warning ? "warning" : ""}"><span>${text}</span>${target ? suggestions.map(offer) : nothing}</p>`;
+}
+
+export function warningView(text: string): TemplateResult {
+  return noteView({ text, warning: true, suggestions: [] });
+}
+
+/** What the engine refused, and what the last input dropped or rewrote, failures first. */
+export function noticesView(t: Text, notices: Notice[], target: Model): TemplateResult {
+  const { problem } = target;
+  const sorted = [...notices].sort((a, b) => Number(b.failed) - Number(a.failed));
+  const unshown = notices.length - NOTICES_SHOWN;
+  return html`
+    ${sorted.slice(0, NOTICES_SHOWN).map(({ line, note }) => noteView({ ...note, text: `${t.line(line)} ${note.text}` }, target))}
+    ${unshown > 0 ? html`<p class="muted">${t.more(unshown)}</p>` : nothing}
+    ${problem ? warningView(problem.message) : nothing}`;
+}
+
+export function lineOf(t: Text, { advanced, line }: LogEntry): string {
+  return advanced === null ? line : t.clockMoved(duration(advanced, t.units));
+}
+
+function printed({ text, cut, error }: Printed): unknown {
+  return text ? html`<pre class=${error ? "error" : ""}>${text}${cut ? "\n…" : ""}</pre>` : nothing;
+}
+
+/** A step's reply, and those of the waiting clients that it answered. */
+export function repliesView(t: Text, { reply, blocked, woken }: LogEntry): TemplateResult {
+  return html`
+    ${blocked ? html`<pre>${t.blocked}</pre>` : printed(reply)}
+    ${woken.map((answer) => html`<p class="woken">${t.woken(answer.client)}</p>${printed(answer)}`)}`;
+}
+
+/** A step as a screen reader announces it. */
+export function spoken(t: Text, { reply, blocked, woken, notes }: LogEntry): string {
+  return [
+    blocked ? t.blocked : reply.text,
+    ...woken.map(({ client, text }) => `${t.woken(client)} ${text}`),
+    ...notes.map(({ text }) => text),
+  ].join("\n");
+}
