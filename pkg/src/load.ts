@@ -11,6 +11,6 @@ export const loadCore: () => Promise<typeof core> = loader(
 /** The engine's sentences in a language. English is built in, and its catalogue is empty. */
 export async function loadCatalogue(lang: Lang): Promise<string> {
   if (lang === "en") return "";
-  if (lang === "zh-CN") return (await import("../wasm/data/catalogue-zh-CN.js")).default;
+  if (lang === "zh-CN") return (await import("../wasm/catalogue-zh-CN.js")).default;
   throw new RangeError(`lang must be "en" or "zh-CN", not ${JSON.stringify(lang)}.`);
 }
