@@ -1,0 +1,121 @@
+import type * as Types from "../wasm/types.js";
+import { loadTools } from "./load-tools.js";
+import { defaultGroup, defaultPolicy, defaultWorkload } from "./simulate-presets.js";
+
+export type {
+  AckPolicy,
+  GroupSample,
+  GroupTotals,
+  HandBack,
+  Policy,
+  Recovery,
+  RunEnding,
+  RunReport,
+  RunSample,
+  SimulationMoment,
+  SimulationRefusal,
+  SimulationReport,
+  SimulationSettings,
+  WorkerGroup,
+  Workload,
+} from "../wasm/types.js";
+export * from "./simulate-presets.js";
+
+/** A preset, or settings of your own. What is left out takes its default. */
+export interface Scenario {
+  /** Ignored: a preset has one. */
+  id?: string;
+  workload?: Partial<Omit<Types.Workload, "groups">> & { groups?: Partial<Types.WorkerGroup>[] };
+  policies?: Partial<Types.Policy>[];
+}
+
+export interface SimulateOptions {
+  /** Called now and then with the share that is done, and at the end with 1. */
+  onProgress?: (share: number) => void;
+  /** Aborting rejects the promise with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+interface Job<Result> {
+  work(steps: number): Result | null | undefined;
+  progress(): number;
+  free(): void;
+}
+
+const STEPS_AT_A_TIME = 2000;
+const SLICE_MS = 30;
+
+/**
+ * Runs each policy on the same workload, in slices that let other tasks run. A bad setting
+ * rejects with a `RangeError` whose `cause` is a `SimulationRefusal`.
+ */
+export async function simulate(
+  scenario: Scenario = {},
+  options: SimulateOptions = {},
+): Promise<Types.SimulationReport> {
+  const settings = json(withDefaults(scenario));
+  const { Simulation } = await loadTools();
+  return finish<Types.SimulationReport>(new Simulation(settings), options);
+}
+
+/** The commands of one policy's run up to a moment, for `createPlayground({ history })`. */
+export async function historyAt(
+  scenario: Scenario,
+  moment: Types.SimulationMoment,
+  options: SimulateOptions = {},
+): Promise<string> {
+  const given = [json(withDefaults(scenario)), json({ ...moment })] as const;
+  const { SimulationReplay } = await loadTools();
+  return finish(new SimulationReplay(...given), options);
+}
+
+async function finish<Result>(job: Job<Result>, options: SimulateOptions): Promise<Result> {
+  const { onProgress, signal } = options;
+  try {
+    for (;;) {
+      signal?.throwIfAborted();
+      const end = performance.now() + SLICE_MS;
+      let result: Result | null | undefined;
+      do result = job.work(STEPS_AT_A_TIME);
+      while (!result && performance.now() < end);
+      onProgress?.(result ? 1 : job.progress());
+      if (result) return result;
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  } finally {
+    job.free();
+  }
+}
+
+/** Whatever is of the wrong kind is passed on as it is, for the engine to refuse. */
+function withDefaults(scenario: Scenario): unknown {
+  if (!isRecord(scenario as unknown)) throw new TypeError("scenario must be an object.");
+  const { id: _, workload = {}, policies = [{}], ...unknown } = scenario;
+  const groups = each(defaultGroup, workload?.groups ?? [{}]);
+  return {
+    ...unknown,
+    workload: fill(defaultWorkload, isRecord(workload) ? { ...workload, groups } : workload),
+    policies: each(defaultPolicy, policies),
+  };
+}
+
+function isRecord(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function fill(defaults: object, given: unknown): unknown {
+  if (!isRecord(given)) return given;
+  const present = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(present) };
+}
+
+function each(defaults: object, given: unknown): unknown {
+  return Array.isArray(given) ? given.map((item) => fill(defaults, item)) : given;
+}
+
+/** JSON would turn NaN and Infinity into `null`, which some settings take to mean "never". */
+function json(data: unknown): string {
+  return JSON.stringify(data, (_, value: unknown) =>
+    typeof value === "number" && !Number.isFinite(value) ? String(value) : value,
+  );
+}
