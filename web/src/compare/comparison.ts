@@ -2,6 +2,7 @@ import {
   type Assistance,
   createPlayground,
   type Lang,
+  type Notice,
   type Overview,
   type Playground,
   type Steps,
@@ -22,6 +23,10 @@ export interface SavedComparison {
 
 export interface Column extends Suggestion {
   session: Session;
+  /** The position after the variant itself. */
+  end: number;
+  /** What could not be read in the variant. */
+  notices: Notice[];
 }
 
 export const MOST_COLUMNS = 6;
@@ -136,10 +141,12 @@ export class Comparison extends Model {
     session.client = this.base.client;
     session.floor = this.base.overview.position;
     session.subscribe((change) => change.type === "error" && this.report(change.error));
-    for (const input of [script, ...this.later]) {
+    const notices = session.run(script)?.notices ?? [];
+    const end = session.overview.position;
+    for (const input of this.later) {
       if (typeof input === "number") session.tick(input);
       else session.run(input);
     }
-    return { label, script, session };
+    return { label, script, session, end, notices };
   }
 }

@@ -12,7 +12,6 @@ import { Log } from "./log.js";
 import type { Change } from "./model.js";
 import "./prompt.js";
 import type { PromptElement } from "./prompt.js";
-import terminal from "./terminal.css?inline";
 import transcript from "./transcript.css?inline";
 import { lineOf, noteView, noticesView, repliesView, spoken } from "./transcript.js";
 
@@ -23,7 +22,7 @@ const LONGEST_REPLY = 200_000;
 
 /** The clients, the steps around the current position, and the prompt. */
 export class ConsoleElement extends SessionElement {
-  static override styles = styles(terminal, transcript, own);
+  static override styles = styles(transcript, own);
   static override properties: PropertyDeclarations = { comparable: { type: Boolean } };
   declare comparable: boolean;
   readonly #log = new Log();

@@ -5,7 +5,6 @@ import { define, SessionElement } from "./element.js";
 import { iconButton } from "./icons.js";
 import type { Change, Model } from "./model.js";
 import own from "./prompt.css?inline";
-import terminal from "./terminal.css?inline";
 
 const CANDIDATES_SHOWN = 12;
 const RECALLED = 200;
@@ -25,7 +24,7 @@ function composing(event: KeyboardEvent): boolean {
 
 /** The command line, with syntax hints, Tab completion and recall of earlier input. */
 export class PromptElement extends SessionElement<Model> {
-  static override styles = styles(terminal, own);
+  static override styles = styles(own);
   static override properties: PropertyDeclarations = { label: {}, earlier: { attribute: false } };
   /** What stands before the `>`. */
   declare label: string | undefined;

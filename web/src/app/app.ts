@@ -1,0 +1,160 @@
+import { html, LitElement, nothing, type TemplateResult } from "lit";
+import { cache } from "lit/directives/cache.js";
+import type { Lang } from "pelscope";
+import { define } from "../components/element.js";
+import type { Request } from "../components/events.js";
+import { iconButton } from "../components/icons.js";
+import { loadTranslations } from "../components/translations.js";
+import "../components/workspace.js";
+import type { WorkspaceElement } from "../components/workspace.js";
+import { opening } from "../keep/index.js";
+import { styles } from "../styles/index.js";
+import own from "./app.css?inline";
+import type { Message } from "./page.js";
+import { preferredLang, remember, switchTheme } from "./preferences.js";
+import { PageState, TABS, type Tab } from "./state.js";
+import { type Text, texts } from "./text/index.js";
+import "./tour.js";
+
+const LAZY: Partial<Record<Tab, () => Promise<unknown>>> = {
+  compare: () => import("./compare-tab.js"),
+  lessons: () => import("../lessons/index.js"),
+  simulate: () => import("../simulate/index.js"),
+};
+
+/** The whole page: its header, its tabs, and what it says when it cannot start. */
+export class AppElement extends LitElement {
+  static override styles = styles(own);
+  #lang: Lang = preferredLang();
+  #state: PageState | undefined;
+  #failure: string | undefined;
+  readonly #tabs = new Map<Tab, "loading" | "ready">([["playground", "ready"]]);
+
+  get #text(): Text {
+    return texts.in(this.#lang);
+  }
+
+  protected override async firstUpdated(): Promise<void> {
+    const lang = this.#lang;
+    this.replaceChildren();
+    try {
+      await loadTranslations(lang);
+      this.#state = await PageState.create(await opening(lang), lang, () => this.requestUpdate());
+    } catch (error) {
+      this.#failure = String(error);
+    }
+    this.requestUpdate();
+    await this.updateComplete;
+    // On a touch screen the focus would bring up a keyboard over the example.
+    if (matchMedia("(pointer: fine)").matches) await this.#workspace?.focusPrompt();
+  }
+
+  protected override willUpdate(): void {
+    document.documentElement.lang = this.#lang;
+    document.title = this.#text.title;
+    const tab = this.#state?.tab;
+    if (tab && !this.#tabs.has(tab)) void this.#load(tab);
+  }
+
+  protected override render(): TemplateResult {
+    const text = this.#text;
+    const state = this.#state;
+    const link = (tab: Tab) =>
+      html`<a href="#${tab}" aria-current=${tab === state?.tab ? "page" : nothing}>${text.tabs[tab]}</a>`;
+    const otherLang = this.#lang === "en" ? "zh-CN" : "en";
+    return html`
+      <header>
+        <h1><svg viewBox="0 0 20 20" aria-hidden="true"><circle cx="9" cy="9" r="7" /><path d="m14.5 14.5 4 4M6 7h6M6 11h3.5" /></svg>pelscope</h1>
+        ${state ? html`<nav aria-label=${text.sections}>${TABS.map(link)}</nav>` : nothing}
+        <div class="tools" ?hidden=${!state}>
+          ${state ? html`<pel-keep .page=${state} .language=${this.#lang}></pel-keep>` : nothing}
+          <button class="quiet" lang=${otherLang} @click=${() => this.#setLang(otherLang)}>${text.otherLanguage}</button>
+          <button class="quiet square" aria-label=${text.switchTheme} title=${text.switchTheme} @click=${switchTheme}>
+            <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><circle cx="8" cy="8" r="6.5" /><path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" /></svg>
+          </button>
+        </div>
+      </header>
+      <main class=${state?.tab ?? ""} @pel-open=${this.#open} @pel-compare=${this.#compare}>
+        <div role="alert">${state?.message ? this.#message(state.message) : this.#failed()}</div>
+        ${state ? this.#content(state) : this.#failure ? nothing : html`<p class="waiting muted">${text.loading}</p>`}
+      </main>`;
+  }
+
+  #content({ tab, routes, session, comparisons }: PageState): TemplateResult {
+    const ready = (name: Tab) => this.#tabs.get(name) === "ready";
+    const lang = this.#lang;
+    let shown: unknown = nothing;
+    if (!ready(tab)) shown = html`<p class="waiting muted">${this.#text.loading}</p>`;
+    else if (tab === "compare") shown = html`<pel-compare-tab .session=${session} .comparisons=${comparisons}></pel-compare-tab>`;
+    else if (tab === "playground") shown = html`<pel-workspace .session=${session} fill comparable><pel-tour slot="intro" .session=${session}></pel-tour></pel-workspace>`;
+    return html`
+      ${cache(shown)}
+      ${ready("lessons") ? html`<pel-lessons ?hidden=${tab !== "lessons"} .language=${lang} .route=${routes.lessons ?? ""}></pel-lessons>` : nothing}
+      ${ready("simulate") ? html`<pel-simulate ?hidden=${tab !== "simulate"} .language=${lang} .route=${routes.simulate ?? ""}></pel-simulate>` : nothing}`;
+  }
+
+  #message({ text, warning, action }: Message): TemplateResult {
+    const dismiss = () => this.#state?.say(undefined);
+    const act = () => {
+      dismiss();
+      action?.run();
+    };
+    return html`
+      <div class="message card ${warning ? "warning" : ""}">
+        <p>${text} ${action && html`<button class="link" @click=${act}>${action.label}</button>`}</p>
+        ${iconButton("close", this.#text.dismiss, dismiss)}
+      </div>`;
+  }
+
+  #failed(): unknown {
+    const text = this.#text;
+    if (this.#failure === undefined) return nothing;
+    return html`
+      <div class="failure card">
+        <h2>${text.engineFailed}</h2>
+        <p>${text.engineHelp}</p>
+        <pre class="muted">${this.#failure}</pre>
+        <button class="primary" @click=${() => location.reload()}>${text.reload}</button>
+      </div>`;
+  }
+
+  get #workspace(): WorkspaceElement | null {
+    return this.renderRoot.querySelector<WorkspaceElement>("pel-workspace");
+  }
+
+  #load(tab: Tab): Promise<void> {
+    this.#tabs.set(tab, "loading");
+    return this.#download(async () => {
+      await LAZY[tab]?.();
+      await loadTranslations(this.#lang);
+      this.#tabs.set(tab, "ready");
+    });
+  }
+
+  #setLang(lang: Lang): Promise<void> {
+    return this.#download(async () => {
+      await this.#state?.setLang(lang);
+      this.#lang = lang;
+      remember("lang", lang);
+    });
+  }
+
+  async #download(work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch {
+      const { partFailed, reload } = this.#text;
+      const action = { label: reload, run: () => location.reload() };
+      this.#state?.say({ text: partFailed, warning: true, action });
+    }
+    this.requestUpdate();
+  }
+
+  readonly #open = ({ detail }: Request<"pel-open">): void => {
+    this.#state?.show(detail).catch((error: Error) => this.#state?.session.report(error));
+  };
+
+  readonly #compare = ({ detail }: Request<"pel-compare">): void => this.#state?.compare(detail);
+}
+
+define("pel-app", AppElement);

@@ -1,0 +1,55 @@
+import type { Session } from "../components/session.js";
+
+/** Both groups hold the same entries, so that KEEPREF, DELREF and ACKED each end differently. */
+export const EXAMPLE = `XADD orders 1-0 item mug
+XADD orders 2-0 item lamp
+XADD orders 3-0 item desk
+XADD orders 4-0 item pen
+XGROUP CREATE orders billing 0
+XGROUP CREATE orders shipping 0
+XREADGROUP GROUP shipping bob COUNT 3 STREAMS orders >
+:advance 5s
+XREADGROUP GROUP billing alice COUNT 3 STREAMS orders >`;
+
+const READERS = { billing: "alice", shipping: "bob" };
+
+/** Commands that put another entry in both of the example's groups, whatever is left of them. */
+export function refill({ playground: { view } }: Session): string {
+  const stream = view.stream("orders");
+  const groups = Object.entries(READERS).map(([name, reader]) => ({
+    name,
+    reader,
+    state: stream?.groups.find((group) => group.name === name),
+  }));
+  const create = groups.filter(({ state }) => !state);
+  return [
+    ...create.map(({ name }) => `XGROUP CREATE orders ${name} $ MKSTREAM`),
+    ...(groups.every(({ state }) => state?.tally.unread) ? [] : ["XADD orders * item cup"]),
+    ...groups.map(({ name, reader }) => `XREADGROUP GROUP ${name} ${reader} COUNT 1 STREAMS orders >`),
+  ].join("\n");
+}
+
+const TWO_ORDERS = `XADD orders 1-0 item mug
+XADD orders 2-0 item lamp
+XGROUP CREATE orders billing 0
+XREADGROUP GROUP billing alice STREAMS orders >`;
+
+/** The ready-made comparisons: a set-up, a command that has modes, and what to try next. */
+export const HEADLINES = {
+  nack: {
+    setup: `${TWO_ORDERS}\n:advance 5s`,
+    command: "XNACK orders billing SILENT IDS 1 1-0",
+    next: ["XCLAIM orders billing bob 60000 1-0", "XPENDING orders billing - + 10"],
+  },
+  ackdel: {
+    setup: `${TWO_ORDERS}
+XGROUP CREATE orders shipping 0
+XREADGROUP GROUP shipping bob STREAMS orders >
+:advance 5s`,
+    command: "XACKDEL orders billing KEEPREF IDS 1 1-0",
+    next: [
+      "XREADGROUP GROUP shipping bob COUNT 1 STREAMS orders 0",
+      "XACKDEL orders shipping ACKED IDS 1 1-0",
+    ],
+  },
+};

@@ -1,0 +1,4 @@
+import "./app.js";
+import { applyStoredTheme } from "./preferences.js";
+
+applyStoredTheme();

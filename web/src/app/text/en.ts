@@ -1,0 +1,42 @@
+export default {
+  title: "pelscope: a Redis Streams playground",
+  sections: "Sections",
+  tabs: { playground: "Playground", compare: "Compare", lessons: "Lessons", simulate: "Simulate" },
+  otherLanguage: "中文",
+  switchTheme: "Switch between light and dark",
+  dismiss: "Dismiss",
+  loading: "Loading…",
+  engineFailed: "The WebAssembly engine could not load",
+  engineHelp:
+    "pelscope runs Redis Streams in this tab and needs its .wasm file. Check the connection, and that this browser and site allow WebAssembly.",
+  partFailed: "This part of the page could not load. Check the connection.",
+  reload: "Reload",
+  tour: {
+    title: "Redis Streams, live in this tab",
+    target: (id: string, owner: string, group: string) =>
+      `${owner} has read ${id} in ${group} and not finished it. What next?`,
+    noTarget: "Nothing is pending. Pick a mode, and an entry is delivered first.",
+    release: "Hand it back",
+    finish: "Finish and delete",
+    compare: (command: string) => `Compare the ${command} modes side by side`,
+  },
+  compare: {
+    choose: "Comparisons",
+    nack: {
+      title: "XNACK: three ways to hand work back",
+      about: "alice has read 1-0 and gives it up. Watch its delivery count.",
+      next: ["bob claims it", "List what is pending"],
+    },
+    ackdel: {
+      title: "XACKDEL: three ways to delete",
+      about: "billing has finished 1-0, and shipping is still working on it.",
+      next: ["bob re-reads his entries", "shipping finishes it too"],
+    },
+    own: {
+      title: "Your own",
+      about: "Any variants you like, from the playground's state.",
+    },
+    refork: "Start again from the playground's present state",
+    next: "Then, in every column:",
+  },
+};

@@ -1,0 +1,82 @@
+import { html, type TemplateResult } from "lit";
+import type { Suggestion } from "pelscope";
+import { define, SessionElement } from "../components/element.js";
+import { request } from "../components/events.js";
+import { iconButton } from "../components/icons.js";
+import { styles } from "../styles/index.js";
+import { refill } from "./example.js";
+import { texts } from "./text/index.js";
+import own from "./tour.css?inline";
+
+const ROWS_SEARCHED = 20;
+
+/** `section` is where `view.actions` has the command. */
+const OFFERS = [
+  { text: "release", command: "XNACK", section: 1, modes: ["SILENT", "FAIL", "FATAL"] },
+  { text: "finish", command: "XACKDEL", section: 3, modes: ["KEEPREF", "DELREF", "ACKED"] },
+] as const;
+
+interface Target {
+  key: string;
+  group: string;
+  id: string;
+  owner: string;
+}
+
+/** The headline modes, each one click away, on whichever entry is next in a consumer's hands. */
+export class TourElement extends SessionElement {
+  static override styles = styles(own);
+
+  protected override render(): TemplateResult {
+    const { tour } = texts.in(this.session.lang, this);
+    const target = this.#target();
+    const offer = ({ text, command, section, modes }: (typeof OFFERS)[number]) => html`
+      <div class="offer" role="group" aria-label=${command}>
+        <p><code>${command}</code><span class="muted">${tour[text]}</span></p>
+        ${modes.map((mode, index) => html`<button class="mode mono" @click=${() => this.#run(section, index)}>${mode}</button>`)}
+        ${iconButton("columns", tour.compare(command), () => this.#compare(section))}
+      </div>`;
+    return html`
+      <div class="card">
+        <h2>${tour.title}</h2>
+        <p class="about muted">${target ? tour.target(target.id, target.owner, target.group) : tour.noTarget}</p>
+        ${OFFERS.map(offer)}
+      </div>`;
+  }
+
+  /** Only the first group is searched: the others are there to show what a deletion does to them. */
+  #target(): Target | undefined {
+    const { stream, playground, entry } = this.session;
+    const group = stream?.groups[0]?.name;
+    if (!stream || group === undefined) return undefined;
+    const { key } = stream;
+    const rows = playground.view.pending(key, group, 0, ROWS_SEARCHED);
+    const held = rows.flatMap(({ id, owner, dangling }) =>
+      owner === null || dangling ? [] : [{ key, group, id, owner }],
+    );
+    return held.find(({ id }) => id === entry) ?? held[0];
+  }
+
+  #actions(section: number): Suggestion[] {
+    const { session } = this;
+    const actions = session.attempt(() => {
+      if (!this.#target()) session.run(refill(session));
+      const target = this.#target();
+      return target && session.playground.view.actions(target.key, target.group, target.id);
+    });
+    return actions?.[section] ?? [];
+  }
+
+  #run(section: number, mode: number): void {
+    const action = this.#actions(section)[mode];
+    if (action) this.session.run(action.script);
+  }
+
+  #compare(section: number): void {
+    const variants = this.#actions(section);
+    const { client, overview } = this.session;
+    request(this, "pel-compare", { variants, client, position: overview.position });
+  }
+}
+
+define("pel-tour", TourElement);
