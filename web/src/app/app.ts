@@ -85,8 +85,10 @@ export class AppElement extends LitElement {
     const lang = this.#lang;
     let shown: unknown = nothing;
     if (!ready(tab)) shown = html`<p class="waiting muted">${this.#text.loading}</p>`;
-    else if (tab === "compare") shown = html`<pel-compare-tab .session=${session} .comparisons=${comparisons}></pel-compare-tab>`;
-    else if (tab === "playground") shown = html`<pel-workspace .session=${session} fill comparable><pel-tour slot="intro" .session=${session}></pel-tour></pel-workspace>`;
+    else if (tab === "compare")
+      shown = html`<pel-compare-tab .session=${session} .comparisons=${comparisons}></pel-compare-tab>`;
+    else if (tab === "playground")
+      shown = html`<pel-workspace .session=${session} fill comparable><pel-tour slot="intro" .session=${session}></pel-tour></pel-workspace>`;
     return html`
       ${cache(shown)}
       ${ready("lessons") ? html`<pel-lessons ?hidden=${tab !== "lessons"} .language=${lang} .route=${routes.lessons ?? ""}></pel-lessons>` : nothing}

@@ -25,7 +25,9 @@ export function refill({ playground: { view } }: Session): string {
   return [
     ...create.map(({ name }) => `XGROUP CREATE orders ${name} $ MKSTREAM`),
     ...(groups.every(({ state }) => state?.tally.unread) ? [] : ["XADD orders * item cup"]),
-    ...groups.map(({ name, reader }) => `XREADGROUP GROUP ${name} ${reader} COUNT 1 STREAMS orders >`),
+    ...groups.map(
+      ({ name, reader }) => `XREADGROUP GROUP ${name} ${reader} COUNT 1 STREAMS orders >`,
+    ),
   ].join("\n");
 }
 

@@ -56,7 +56,9 @@ export class ComparisonElement extends SessionElement<Comparison> {
     const steps = columns.map((column) => this.#stepsOf(column));
     if (this.#ran) {
       const last = steps.map(({ later }) => later.at(-1));
-      this.#announcement = last.map((e, i) => (e ? `${columns[i]?.label}: ${spoken(t, e)}` : "")).join("\n");
+      this.#announcement = last
+        .map((e, i) => (e ? `${columns[i]?.label}: ${spoken(t, e)}` : ""))
+        .join("\n");
     }
     return html`
       <div class="columns" .style=${`--columns:${columns.length}`}>
@@ -107,7 +109,11 @@ export class ComparisonElement extends SessionElement<Comparison> {
     const laterStep = (entry: LogEntry, i: number) => html`
       <div>
         <p class="mono line">${entry.client === null ? "" : "> "}${lineOf(t, entry)}</p>
-        ${outcome(entry, all.map(({ later }) => later.at(i - steps.later.length)), i === steps.later.length - 1)}
+        ${outcome(
+          entry,
+          all.map(({ later }) => later.at(i - steps.later.length)),
+          i === steps.later.length - 1,
+        )}
       </div>`;
     const edit = ({ target }: Event) => this.#replace(index, (target as HTMLTextAreaElement).value);
     const enter = (event: KeyboardEvent) => {
@@ -126,7 +132,14 @@ export class ComparisonElement extends SessionElement<Comparison> {
             ${iconButton("close", text.remove(label), () => this.#replace(index, ""))}
           </div>
           <textarea class="field mono" rows="1" aria-label=${text.edit(label)} spellcheck="false" autocapitalize="off" .value=${this.#editing(index) ? script : live(script)} @change=${edit} @keydown=${enter}></textarea>
-          ${steps.own && outcome(steps.own, all.map(({ own }) => own), false)}
+          ${
+            steps.own &&
+            outcome(
+              steps.own,
+              all.map(({ own }) => own),
+              false,
+            )
+          }
           ${noticesView(t, notices, comparison)}
         </div>
         <div class="later" tabindex=${steps.later.length ? 0 : nothing}>

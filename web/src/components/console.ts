@@ -1,4 +1,10 @@
-import { html, nothing, type PropertyDeclarations, type PropertyValues, type TemplateResult } from "lit";
+import {
+  html,
+  nothing,
+  type PropertyDeclarations,
+  type PropertyValues,
+  type TemplateResult,
+} from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { LogEntry, SetAside } from "pelscope";
@@ -64,7 +70,8 @@ export class ConsoleElement extends SessionElement {
     const { t, session } = this;
     const { floor, overview } = session;
     const { position, length, branch } = overview;
-    if (branch !== this.#branch) this.#setAside = overview.setAside.find((s) => s.branch === this.#branch);
+    if (branch !== this.#branch)
+      this.#setAside = overview.setAside.find((s) => s.branch === this.#branch);
     this.#branch = branch;
     const from = Math.max(floor, position - this.#before);
     const to = Math.min(length, position + this.#after);
@@ -139,7 +146,11 @@ export class ConsoleElement extends SessionElement {
     const line = lineOf(t, entry);
     const seek = () => getSelection()?.toString() || session.seek(position);
     const compare = () =>
-      request(this, "pel-compare", { variants, position: position - 1, client: client ?? session.client });
+      request(this, "pel-compare", {
+        variants,
+        position: position - 1,
+        client: client ?? session.client,
+      });
     const expand = () => {
       const text = session.attempt(() => session.playground.step(position - 1).text) ?? "";
       const cut = text.length > LONGEST_REPLY;

@@ -19,7 +19,11 @@ export class ConsumersElement extends SessionElement {
     return this.#window.table({
       label: t.consumers(group),
       head: html`<th>${t.consumer}</th><th>${t.pending}</th><th>${t.idle}</th><th>${t.inactive}</th>`,
-      rows: session.playground.view.consumers(session.key ?? "", group, ...this.#window.range(total)),
+      rows: session.playground.view.consumers(
+        session.key ?? "",
+        group,
+        ...this.#window.range(total),
+      ),
       key: (row) => row.name,
       cells: ({ name, pending, idle, inactive }) => html`
         <td><span class="name clip" title=${name}>${name}</span></td>

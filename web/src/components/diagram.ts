@@ -2,7 +2,16 @@ import { html, nothing, svg, type TemplateResult } from "lit";
 import type { Cause, Move, Standing, Tally, Transitions } from "pelscope";
 import { styles } from "../styles/index.js";
 import own from "./diagram.css?inline";
-import { type Edge, HEIGHT, NODES, type Point, pathOf, rareEdge, usualEdges, WIDTH } from "./diagram-layout.js";
+import {
+  type Edge,
+  HEIGHT,
+  NODES,
+  type Point,
+  pathOf,
+  rareEdge,
+  usualEdges,
+  WIDTH,
+} from "./diagram-layout.js";
 import { define, SessionElement } from "./element.js";
 import { count } from "./format.js";
 import type { Text } from "./text/index.js";
@@ -63,7 +72,10 @@ export class DiagramElement extends SessionElement {
     const still = { key, moves: [], deleted: 0, kept: 0, holds: false };
     const here = stream.groups
       .slice(0, ALWAYS_DRAWN)
-      .map(({ name }) => touched.find((s) => s.key === key && s.group === name) ?? { ...still, group: name });
+      .map(
+        ({ name }) =>
+          touched.find((s) => s.key === key && s.group === name) ?? { ...still, group: name },
+      );
     return [...here, ...touched.filter((step) => step.key !== key)];
   }
 
@@ -74,7 +86,8 @@ export class DiagramElement extends SessionElement {
     const edges = usualEdges(t.claim);
     const takes = (edge: Edge) => (move: Move) => move.from === edge.from && move.to === edge.to;
     for (const move of moves) {
-      if (move.from && !edges.some((edge) => takes(edge)(move))) edges.push(rareEdge(move.from, move.to));
+      if (move.from && !edges.some((edge) => takes(edge)(move)))
+        edges.push(rareEdge(move.from, move.to));
     }
     const line = (edge: Edge) => {
       const path = pathOf(edge);
@@ -84,7 +97,10 @@ export class DiagramElement extends SessionElement {
       const move = moves.find(takes(edge));
       // Only a label that has room to grow names the exact cause.
       const text = (move && edge.align && causeName(t, move.cause)) || edge.label;
-      return edge.at && html`<span class="label ${edge.align} ${move ? "lit" : ""}" aria-hidden="true" .style=${placed(edge.at)}>${text}</span>`;
+      return (
+        edge.at &&
+        html`<span class="label ${edge.align} ${move ? "lit" : ""}" aria-hidden="true" .style=${placed(edge.at)}>${text}</span>`
+      );
     };
     const node = ([standing, at]: [string, Point]) => {
       const total = tally?.[standing as keyof Tally];

@@ -18,7 +18,8 @@ export class Log {
       if (!known.has(index)) {
         let end = index + 1;
         while (end < to && !known.has(end)) end++;
-        for (const entry of playground.view.log(index, end - index)) known.set(entry.position - 1, entry);
+        for (const entry of playground.view.log(index, end - index))
+          known.set(entry.position - 1, entry);
       }
       const entry = known.get(index);
       if (entry) entries.push(entry);

@@ -139,10 +139,12 @@ export class PromptElement extends SessionElement<Model> {
     const key = event.shiftKey ? "" : event.key;
     const browsing = this.#recall !== undefined;
     if (submits(event)) this.#submit();
-    else if (key === "Tab" && this.#help?.candidates.length && caret === value.length) this.#complete(this.#help, field);
+    else if (key === "Tab" && this.#help?.candidates.length && caret === value.length)
+      this.#complete(this.#help, field);
     // Escape puts the candidates away, so that Tab leaves the field.
     else if (key === "Escape" && this.#help) this.#set(value);
-    else if (key === "ArrowUp" && (browsing || !value.slice(0, caret).includes("\n"))) this.#step(1, value);
+    else if (key === "ArrowUp" && (browsing || !value.slice(0, caret).includes("\n")))
+      this.#step(1, value);
     else if (key === "ArrowDown" && browsing) this.#step(-1, value);
     else return;
     event.preventDefault();

@@ -1,4 +1,4 @@
-import { html, nothing, type ReactiveController, type LitElement, type TemplateResult } from "lit";
+import { html, type LitElement, nothing, type ReactiveController, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 
 /** The heights in table.css. */

@@ -39,23 +39,32 @@ export class WorkspaceElement extends SessionElement {
     const when = (shown: unknown, content: TemplateResult) => (shown ? content : nothing);
     return html`
       <div class="layout">
-        ${when(shows("console"), html`
+        ${when(
+          shows("console"),
+          html`
           <div class="input">
             <slot name="intro"></slot>
             <pel-console .session=${session} .comparable=${this.comparable}><slot name="guide" slot="guide"></slot></pel-console>
-          </div>`)}
-        ${when(shows("timeline", "clock"), html`
+          </div>`,
+        )}
+        ${when(
+          shows("timeline", "clock"),
+          html`
           <div class="time card">
             ${when(shows("timeline"), html`<pel-timeline .session=${session}></pel-timeline>`)}
             ${when(shows("clock"), html`<pel-clock .session=${session}></pel-clock>`)}
-          </div>`)}
-        ${when(shows("stream", "pending", "consumers", "diagram"), html`
+          </div>`,
+        )}
+        ${when(
+          shows("stream", "pending", "consumers", "diagram"),
+          html`
           <div class="state">
             ${when(shows("stream"), html`<div class="card"><pel-stream .session=${session}></pel-stream></div>`)}
             ${when(entry && shows("life"), html`<div class="card"><pel-life .session=${session}></pel-life></div>`)}
             ${stream && shows("pending", "consumers") ? this.#groups(stream.groups) : nothing}
             ${when(stream?.groupCount && shows("diagram"), html`<div class="card"><pel-diagram .session=${session}></pel-diagram></div>`)}
-          </div>`)}
+          </div>`,
+        )}
       </div>`;
   }
 
@@ -67,7 +76,9 @@ export class WorkspaceElement extends SessionElement {
     const { t, session } = this;
     if (!all.length) return html`<p class="card muted">${t.noGroups}</p>`;
     const touched = all.filter(({ focus }) => focus !== null).slice(0, GROUPS_AT_FIRST);
-    const shown = all.filter((group, i) => this.#allGroups || i < GROUPS_AT_FIRST || touched.includes(group));
+    const shown = all.filter(
+      (group, i) => this.#allGroups || i < GROUPS_AT_FIRST || touched.includes(group),
+    );
     const card = ({ name }: GroupView) => html`
       <div class="card group">
         ${this.#shows("pending") ? html`<pel-pending .session=${session} .group=${name} .comparable=${this.comparable}></pel-pending>` : html`<h2 class="clip">${name}</h2>`}
