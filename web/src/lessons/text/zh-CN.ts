@@ -1,0 +1,45 @@
+import type en from "./en.js";
+
+export default {
+  lessons: "课程",
+  intro: "每课只需几分钟：先预测 Redis 会怎么做，再用真实的命令解决问题。任何正确的做法都能通过。",
+  progress: (done: number, all: number) => `已完成 ${done} / ${all}`,
+  start: "开始第一课",
+  resume: (number: number) => `继续第 ${number} 课`,
+  done: "已完成",
+  allLessons: "全部课程",
+  place: (number: number, all: number) => `第 ${number} 课，共 ${all} 课`,
+  next: "下一课",
+  unknown: (id: string) => `没有名为“${id}”的课程。`,
+  notLoaded: (cause: string) => `课程加载失败，请刷新页面重试。${cause}`,
+  storage: {
+    blocked: "浏览器不允许保存进度，关闭标签页后进度就会丢失。",
+    damaged: "部分已保存的进度无法读取，这些课程会显示为未完成。",
+    newer: "部分进度由更新版本的 pelscope 保存，已原样保留，但不在此显示。",
+  },
+
+  predict: "先猜一猜",
+  question: (number: number, all: number) => `第 ${number} 题，共 ${all} 题`,
+  right: "答对了。",
+  wrong: "不对。",
+  rightAnswer: "正确答案",
+  yourAnswer: "你的答案",
+  lastReply: "最后一条回复",
+  nextQuestion: "下一题",
+  earlierQuestion: "上一题",
+  toTask: "开始任务",
+
+  task: "你的任务",
+  goalsMet: (met: number, all: number) => `已达成 ${met} / ${all} 个目标`,
+  met: "已达成：",
+  open: "待完成：",
+  hint: "提示",
+  goBack: "撤销那一步",
+  passed: "本课完成",
+  notJudged: (cause: string) => `无法检查你的操作。${cause}`,
+
+  production: "在生产环境中",
+  solutions: "参考解法",
+  route: (number: number) => `解法 ${number}`,
+  fillsPrompt: "点选一行，即可填入控制台。",
+} satisfies typeof en;
