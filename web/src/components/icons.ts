@@ -17,6 +17,7 @@ const PATHS = {
   add: "M8 3v10M3 8h10",
   play: "M5 3v10l8-5z",
   pause: "M5.5 3.5v9m5-9v9",
+  start: "M4 3.5v9m8-9L7.5 8l4.5 4.5",
   back: "m10 3.5-4.5 4.5 4.5 4.5",
   forward: "m6 3.5 4.5 4.5L6 12.5",
   down: "m4.5 6.5 3.5 3.5 3.5-3.5",
