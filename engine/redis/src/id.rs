@@ -14,6 +14,20 @@ impl Id {
     pub const MIN: Self = Self { ms: 0, seq: 0 };
     pub const MAX: Self = Self { ms: u64::MAX, seq: u64::MAX };
 
+    pub(crate) fn next(self) -> Option<Self> {
+        match self.seq.checked_add(1) {
+            Some(seq) => Some(Self { seq, ..self }),
+            None => Some(Self { ms: self.ms.checked_add(1)?, seq: 0 }),
+        }
+    }
+
+    pub(crate) fn previous(self) -> Option<Self> {
+        match self.seq.checked_sub(1) {
+            Some(seq) => Some(Self { seq, ..self }),
+            None => Some(Self { ms: self.ms.checked_sub(1)?, seq: u64::MAX }),
+        }
+    }
+
     /// Reads the `ms-seq` form that Redis prints.
     pub fn from_printed(text: &str) -> Option<Self> {
         let (ms, seq) = text.split_once('-')?;

@@ -114,11 +114,22 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
     where
         K: Borrow<Q>,
     {
+        self.item_mut(key).map(|(_, value)| value)
+    }
+
+    pub fn item_mut<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<(&K, &mut V)>
+    where
+        K: Borrow<Q>,
+    {
         match Rc::make_mut(&mut self.root) {
-            Node::Leaf(items) => search(items, key).ok().map(|index| &mut items[index].1),
+            Node::Leaf(items) => {
+                let index = search(items, key).ok()?;
+                let (key, value) = &mut items[index];
+                Some((key, value))
+            }
             Node::Branch(children) => {
                 let index = child_for(children, key);
-                children[index].1.get_mut(key)
+                children[index].1.item_mut(key)
             }
         }
     }

@@ -7,6 +7,12 @@ const PREFIX: usize = size_of::<u32>();
 pub struct Words(Vec<u8>);
 
 impl Words {
+    pub fn of(source: &[&[u8]]) -> Self {
+        let mut words = Self(Vec::with_capacity(source.iter().map(|word| PREFIX + word.len()).sum()));
+        source.iter().for_each(|word| words.push(word));
+        words
+    }
+
     pub fn push(&mut self, word: &[u8]) {
         self.0.extend_from_slice(&(word.len() as u32).to_le_bytes());
         self.0.extend_from_slice(word);
@@ -38,12 +44,17 @@ impl<W: AsRef<[u8]>> FromIterator<W> for Words {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WordIter<'a>(&'a [u8]);
 
 impl<'a> WordIter<'a> {
     pub fn over(packed: &'a [u8]) -> Self {
         Self(packed)
+    }
+
+    /// The words still to come, in the form that [`WordIter::over`] reads.
+    pub fn packed(&self) -> &'a [u8] {
+        self.0
     }
 }
 

@@ -1,0 +1,94 @@
+//! XREAD and XREADGROUP, which share their arguments and their way of waiting.
+
+mod deliver;
+mod request;
+
+use deliver::Reader;
+use request::{Request, Start};
+
+use crate::args::Args;
+use crate::error::Result;
+use crate::event::{Inspection, Why};
+use crate::server::{Call, Wait};
+use crate::stream::Stream;
+use crate::{Bytes, Event, Id, Reply, Words};
+
+pub fn xread(call: &mut Call<'_>, args: Args<'_>) -> Result {
+    let request = Request::read(call.server, args, false)?;
+    let mut found = Vec::new();
+    for &(key, start) in &request.sources {
+        match call.server.keys.stream(key)? {
+            Some(stream) => add(&mut found, stream.key(), look(stream, start, request.count, call.events)),
+            None if request.block.is_some() => {}
+            None => call.unchanged(key, None, Why::NoKey),
+        }
+    }
+    answer(call, &request, found)
+}
+
+fn look(stream: &Stream, start: Start, most: usize, events: &mut Vec<Event>) -> Option<Vec<Reply>> {
+    let found: Vec<Reply> = match start {
+        Start::After(id) | Start::Now(id) => stream.log.after(id).take(most).map(Reply::entry).collect(),
+        Start::Newest | Start::Undelivered => stream.entries().last().map(Reply::entry).into_iter().collect(),
+    };
+    events.push(match (start, found.len(), stream.entries().len() as u64) {
+        (Start::Now(_), _, count @ 1..) => stream.log.unchanged(None, None, Why::BacklogSkipped { count }),
+        (_, 0, _) => stream.log.unchanged(None, None, Why::NothingNew { pending: 0 }),
+        (_, count, _) => stream.log.inspected(None, count, Inspection::Entries),
+    });
+    Some(found).filter(|found| !found.is_empty())
+}
+
+pub fn xreadgroup(call: &mut Call<'_>, args: Args<'_>) -> Result {
+    let request = Request::read(call.server, args, true)?;
+    let (group, consumer) = request.member.unwrap_or_default();
+    let (now, mut claim, mut found) = (call.server.now, request.claim, Vec::new());
+    for &(key, start) in &request.sources {
+        let mut group = call.open_group(key, group)?;
+        let consumer = group.greet(consumer, now);
+        let mut reader = Reader { group, consumer, now, most: request.count, found: Vec::new() };
+        let answered = match start {
+            Start::After(id) => {
+                claim = None;
+                reader.reread(id, &request);
+                true
+            }
+            _ => reader.read_new(claim, request.no_ack),
+        };
+        if claim != request.claim {
+            reader.group.unchanged(None, Why::ClaimIgnoredOnHistory);
+        }
+        add(&mut found, &reader.group.log.key, answered.then_some(reader.found));
+    }
+    answer(call, &request, found)
+}
+
+fn add(found: &mut Vec<Reply>, key: &Bytes, entries: Option<Vec<Reply>>) {
+    if let Some(entries) = entries {
+        found.extend([Reply::Bulk(key.clone()), Reply::Array(entries)]);
+    }
+}
+
+fn answer(call: &mut Call<'_>, request: &Request<'_>, found: Vec<Reply>) -> Result {
+    match request.block {
+        _ if !found.is_empty() => return Ok(Reply::Streams(found)),
+        Some(_) if call.in_transaction => call.unchanged(request.sources[0].0, None, Why::BlockIgnoredInTransaction),
+        Some(until) => call.wait = Some(wait(call.words, request, until)),
+        None => {}
+    }
+    Ok(Reply::NilArray)
+}
+
+fn wait(typed: &[&[u8]], request: &Request<'_>, until: Option<u64>) -> Wait {
+    let (options, ids) = typed.split_at(typed.len() - request.sources.len());
+    let (mut words, mut keys) = (Words::of(options), Vec::new());
+    for (&(key, start), word) in request.sources.iter().zip(ids) {
+        keys.push(key.into());
+        match start {
+            Start::Now(id) => words.push(Id::to_string(&id).as_bytes()),
+            _ => words.push(word),
+        }
+    }
+    let group = request.member.map(|(group, _)| group.into());
+    Wait { words, keys, until, group, claim: request.claim, turn: 0 }
+}
