@@ -1,17 +1,50 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vite";
+import { build, defineConfig } from "vite";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
-const input = {
-  index: path("index.html"),
-  embed: path("embed.html"),
-  pelscope: path("src/embed/loader.ts"),
+// The first versions with light-dark(), which the themes rest on.
+const target = ["chrome123", "firefox120", "safari17.5"];
+
+/** What pelscope.js imports once an embed nears the screen. */
+const LAZY = {
+  element: path("src/embed/embed.ts"),
+  lesson: path("src/lessons/lesson.ts"),
+  load: path("../pkg/src/load.ts"),
+};
+
+/** Builds pelscope.js apart, so that it shares no chunk and is all that a host loads at first. */
+const loaderScript = {
+  name: "pelscope-loader",
+  async generateBundle(_, bundle) {
+    const toChunk = {
+      name: "pelscope-lazy-chunks",
+      async resolveDynamicImport(source, importer) {
+        const { id } = await this.resolve(source, importer);
+        const chunk = Object.values(bundle).find((c) => c.isEntry && c.facadeModuleId === id);
+        if (!chunk) this.error(`Add ${id} to LAZY.`);
+        return { id: `./${chunk.fileName}`, external: true };
+      },
+    };
+    const [{ output }] = await build({
+      configFile: false,
+      logLevel: "warn",
+      plugins: [toChunk],
+      build: {
+        target,
+        write: false,
+        lib: { entry: path("src/embed/loader.ts"), formats: ["es"] },
+        rolldownOptions: { makeAbsoluteExternalsRelative: false, output: { minify: true } },
+      },
+    });
+    this.emitFile({ type: "asset", fileName: "pelscope.js", source: output[0].code });
+  },
 };
 
 export default defineConfig({
   base: "./",
+  plugins: [loaderScript],
   resolve: {
     alias: [
       { find: /^pelscope$/, replacement: path("../pkg/src/index.ts") },
@@ -20,18 +53,14 @@ export default defineConfig({
   },
   worker: { format: "es" },
   build: {
-    // The first versions with light-dark(), which the themes rest on.
-    target: ["chrome123", "firefox120", "safari17.5"],
+    target,
     // A strict Content-Security-Policy refuses data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     rolldownOptions: {
-      input: Object.fromEntries(Object.entries(input).filter(([, file]) => existsSync(file))),
-      output: {
-        entryFileNames: ({ name }) =>
-          name === "pelscope" ? "[name].js" : "assets/[name]-[hash].js",
-      },
+      input: { ...(existsSync(path("index.html")) && { index: path("index.html") }), embed: path("embed.html"), ...LAZY },
+      preserveEntrySignatures: "allow-extension",
     },
   },
 });

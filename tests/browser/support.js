@@ -76,7 +76,9 @@ export async function open(t, path = "", options = {}) {
   const url = new URL(path, await siteUrl());
   const allowed = [await siteUrl(), new URL(".", url).href, "data:", "blob:", ...allow];
   const faults = [];
-  context.on("weberror", (error) => faults.push(`uncaught: ${error.error().stack || error.error()}`));
+  context.on("weberror", (error) =>
+    faults.push(`uncaught: ${error.error().stack || error.error()}`),
+  );
   context.on("console", (message) => {
     if (message.type() === "error") faults.push(`console: ${message.text()}`);
   });

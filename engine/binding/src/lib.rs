@@ -1,1 +1,165 @@
-//! The playground for JavaScript.
+//! The playground for JavaScript: each method decodes, makes one call, and encodes.
+//! pkg/src checks the arguments and gives these their public names.
+
+mod encode;
+mod heap;
+mod steps;
+mod views;
+
+use encode::{refusal, to_js};
+use pelscope::Playground;
+use pelscope::catalogue::Catalogue;
+use pelscope::limits::Limit;
+use pelscope::redis::Bytes;
+use pelscope::script::{DEFAULT_CLIENT, DEFAULT_START};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"import type * as Types from "../types.js";"#;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+#[wasm_bindgen]
+pub struct Engine {
+    playground: Playground,
+    default_client: Bytes,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    /// An empty `catalogue` means English, which is built in.
+    #[wasm_bindgen(constructor)]
+    pub fn new(now: Option<f64>, catalogue: String) -> Result<Engine, JsValue> {
+        let catalogue = read_catalogue(catalogue);
+        let start = now.map_or(DEFAULT_START, |now| now as u64);
+        let mut playground = Playground::new(start).map_err(|limit| refusal(limit, &catalogue))?;
+        playground.set_catalogue(catalogue);
+        playground.set_heap_gauge(heap::in_use);
+        Ok(Self::around(playground))
+    }
+
+    pub fn restore(stored: &str, catalogue: String) -> Result<Engine, JsValue> {
+        let empty = Self::new(None, catalogue)?.playground;
+        let catalogue = empty.catalogue().clone();
+        let restored = empty.replay(stored);
+        restored
+            .map(Self::around)
+            .map_err(|error| js_sys::Error::new(&error.describe(&catalogue)).into())
+    }
+
+    #[wasm_bindgen(js_name = setCatalogue)]
+    pub fn set_catalogue(&mut self, catalogue: String) {
+        self.playground.set_catalogue(read_catalogue(catalogue));
+    }
+
+    /// Returns the step's text, which nearly every caller reads.
+    pub fn run(&mut self, line: &str, client: Option<String>) -> Result<String, JsValue> {
+        if line.trim_ascii_end().contains('\n') {
+            return Err(
+                js_sys::TypeError::new("run() takes one line; use runScript() for more.").into()
+            );
+        }
+        let client = self.client(client);
+        self.within_limits(|playground| playground.run(&client, line))?;
+        Ok(self.playground.last_step().map(|step| step.text()).unwrap_or_default())
+    }
+
+    #[wasm_bindgen(js_name = runScript, unchecked_return_type = "Types.PasteReport")]
+    pub fn run_script(&mut self, text: &str, client: Option<String>) -> Result<JsValue, JsValue> {
+        let client = self.client(client);
+        Ok(to_js(&self.within_limits(|playground| playground.run_script(text, &client))?))
+    }
+
+    pub fn advance(&mut self, ms: f64) -> Result<(), JsValue> {
+        self.within_limits(|playground| playground.advance(ms as u64))
+    }
+
+    pub fn tick(&mut self, ms: f64) -> Result<(), JsValue> {
+        self.within_limits(|playground| playground.tick(ms as u64))
+    }
+
+    pub fn disconnect(&mut self, client: &str) -> Result<(), JsValue> {
+        self.within_limits(|playground| playground.disconnect(&Bytes::from_label(client)))
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn position(&self) -> usize {
+        self.playground.position()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn length(&self) -> usize {
+        self.playground.len()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn branch(&self) -> usize {
+        self.playground.branch()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn now(&self) -> f64 {
+        self.playground.server().now() as f64
+    }
+
+    pub fn seek(&mut self, position: usize) {
+        self.playground.seek(position);
+    }
+
+    pub fn undo(&mut self) -> bool {
+        self.playground.undo()
+    }
+
+    pub fn redo(&mut self) -> bool {
+        self.playground.redo()
+    }
+
+    pub fn reset(&mut self) {
+        self.playground.reset();
+    }
+
+    #[wasm_bindgen(js_name = bringBack)]
+    pub fn bring_back(&mut self, branch: usize) -> Result<(), JsValue> {
+        self.playground.bring_back(branch).then_some(()).ok_or_else(no_such_branch)
+    }
+
+    pub fn fork(&self) -> Engine {
+        Self::around(self.playground.fork())
+    }
+
+    pub fn adopt(&mut self, other: &Engine) {
+        self.playground.adopt(&other.playground);
+    }
+
+    pub fn save(&self, branch: Option<usize>) -> Result<String, JsValue> {
+        self.playground.save_branch(branch.unwrap_or(self.branch())).ok_or_else(no_such_branch)
+    }
+}
+
+impl Engine {
+    fn around(playground: Playground) -> Self {
+        Self { playground, default_client: DEFAULT_CLIENT.into() }
+    }
+
+    fn client(&self, name: Option<String>) -> Bytes {
+        name.map_or_else(|| self.default_client.clone(), |name| Bytes::from_label(&name))
+    }
+
+    fn within_limits<T>(
+        &mut self,
+        call: impl FnOnce(&mut Playground) -> Result<T, Limit>,
+    ) -> Result<T, JsValue> {
+        call(&mut self.playground).map_err(|limit| refusal(limit, self.playground.catalogue()))
+    }
+}
+
+fn read_catalogue(text: String) -> Catalogue {
+    if text.is_empty() { Catalogue::english() } else { Catalogue::new(text) }
+}
+
+fn no_such_branch() -> JsValue {
+    js_sys::RangeError::new("There is no such branch.").into()
+}

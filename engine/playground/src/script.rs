@@ -138,12 +138,24 @@ fn join(words: &mut dyn Iterator<Item = &[u8]>, quote: fn(&[u8]) -> String) -> S
 }
 
 /// One step of a history.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action<'a> {
     Command { client: &'a Bytes, words: WordIter<'a> },
     Unsent { client: &'a Bytes, line: &'a [u8] },
     Advance(u64),
     Disconnect(&'a Bytes),
+}
+
+impl Action<'_> {
+    /// The step as a person would type it.
+    pub fn line(&self) -> String {
+        match self {
+            Self::Command { words, .. } => command_line(words.clone()),
+            Self::Unsent { line, .. } => String::from_utf8_lossy(line).into_owned(),
+            Self::Advance(ms) => advance_line(*ms),
+            Self::Disconnect(client) => format!(":disconnect {}", cli::quote_if_needed(client)),
+        }
+    }
 }
 
 /// Writes a stored history.

@@ -61,7 +61,9 @@ pub fn before_nul(word: &[u8]) -> &[u8] {
 
 pub fn is(word: &[u8], keyword: &str) -> bool {
     let ends = word.get(keyword.len()).is_none_or(|&next| next == 0);
-    ends && word.get(..keyword.len()).is_some_and(|word| word.eq_ignore_ascii_case(keyword.as_bytes()))
+    ends && word
+        .get(..keyword.len())
+        .is_some_and(|word| word.eq_ignore_ascii_case(keyword.as_bytes()))
 }
 
 pub fn digits(word: &[u8]) -> Option<u64> {
@@ -124,7 +126,9 @@ fn split_id(word: &[u8]) -> Option<(u64, Option<&[u8]>)> {
 }
 
 fn id_ending(word: &[u8], bare_seq: u64) -> Result<Id> {
-    let read = |(ms, seq): (u64, Option<&[u8]>)| Some(Id { ms, seq: seq.map_or(Some(bare_seq), id_part)? });
+    let read = |(ms, seq): (u64, Option<&[u8]>)| {
+        Some(Id { ms, seq: seq.map_or(Some(bare_seq), id_part)? })
+    };
     split_id(word).and_then(read).ok_or_else(|| Error::invalid_id(word))
 }
 

@@ -46,8 +46,10 @@ impl Error {
     }
 
     pub fn arity(name: &str) -> Self {
-        let name: Vec<u8> =
-            name.bytes().map(|byte| if byte == b' ' { b'|' } else { byte.to_ascii_lowercase() }).collect();
+        let name: Vec<u8> = name
+            .bytes()
+            .map(|byte| if byte == b' ' { b'|' } else { byte.to_ascii_lowercase() })
+            .collect();
         Self::with(Fault::Syntax, "wrong number of arguments for '%' command", &[&name])
     }
 

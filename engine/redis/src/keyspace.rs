@@ -59,7 +59,10 @@ impl Keyspace {
     }
 
     pub fn stream(&self, name: &[u8]) -> Result<Option<&Stream>> {
-        self.keys.get(name).map(|key| key.stream().ok_or_else(|| Error::wrong_type(name))).transpose()
+        self.keys
+            .get(name)
+            .map(|key| key.stream().ok_or_else(|| Error::wrong_type(name)))
+            .transpose()
     }
 
     pub fn stream_mut(&mut self, name: &[u8]) -> Result<Option<&mut Stream>> {
@@ -91,7 +94,8 @@ impl Keyspace {
         let before = std::mem::replace(&mut key.expires_at, after);
         if before.or(after).is_some() {
             self.reschedule(name, before, after);
-            events.push(Event::Key { key: name.into(), reason: KeyReason::Expiry { before, after } });
+            events
+                .push(Event::Key { key: name.into(), reason: KeyReason::Expiry { before, after } });
         }
     }
 

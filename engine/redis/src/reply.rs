@@ -121,7 +121,9 @@ impl Wire {
             Reply::Map(items) | Reply::Streams(items) if resp3 => {
                 self.nest(b'%', items.len() / 2, items, protocol);
             }
-            Reply::Array(items) | Reply::Map(items) => self.nest(b'*', items.len(), items, protocol),
+            Reply::Array(items) | Reply::Map(items) => {
+                self.nest(b'*', items.len(), items, protocol)
+            }
             Reply::Streams(items) => {
                 self.number(b'*', items.len() as i64 / 2);
                 items.chunks(2).for_each(|pair| self.nest(b'*', 2, pair, protocol));

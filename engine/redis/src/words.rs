@@ -8,7 +8,8 @@ pub struct Words(Vec<u8>);
 
 impl Words {
     pub fn of(source: &[&[u8]]) -> Self {
-        let mut words = Self(Vec::with_capacity(source.iter().map(|word| PREFIX + word.len()).sum()));
+        let mut words =
+            Self(Vec::with_capacity(source.iter().map(|word| PREFIX + word.len()).sum()));
         source.iter().for_each(|word| words.push(word));
         words
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pelscope::{assist, paste, redis, view};
+use pelscope::{assist, lesson, paste, redis, simulation, view};
 use ts_rs::{TS, TypeVisitor};
 
 /// Each named type that has been reached, with its declaration.
@@ -22,6 +22,7 @@ impl TypeVisitor for Declarations {
 fn main() {
     let mut all = Declarations::default();
     all.visit::<redis::Event>();
+    all.visit::<pelscope::ReplyTree>();
     all.visit::<assist::Assistance>();
     all.visit::<paste::PasteReport>();
     all.visit::<view::Overview>();
@@ -33,5 +34,11 @@ fn main() {
     all.visit::<view::Transitions>();
     all.visit::<view::Life>();
     all.visit::<view::LogEntry>();
+    all.visit::<lesson::LessonFile>();
+    all.visit::<lesson::LessonText>();
+    all.visit::<lesson::Verdict>();
+    all.visit::<simulation::Settings>();
+    all.visit::<simulation::Moment>();
+    all.visit::<simulation::Report>();
     all.0.values().for_each(|declaration| println!("{declaration}"));
 }

@@ -27,7 +27,9 @@ export async function snippets(
   try {
     whole.seek(comparison ? whole.length : (position ?? whole.length));
     const { script, now } = await scriptOf(whole);
-    const attributes: Attributes = comparison ? { compare: variantsOf(comparison) } : { autorun: "" };
+    const attributes: Attributes = comparison
+      ? { compare: variantsOf(comparison) }
+      : { autorun: "" };
     if (now !== undefined) attributes.now = String(now);
     const written = Object.entries(attributes).map(([name, value]) =>
       value ? ` ${name}="${inAttribute(value)}"` : ` ${name}`,
@@ -59,8 +61,10 @@ async function scriptOf(playground: Playground): Promise<{ script: string; now?:
   try {
     replay.runScript(script);
     const stored = past.save();
-    if (replay.save() !== stored) return { script: stored.trimEnd() };
-    return { script, now: start === usual.now ? undefined : start };
+    return {
+      script: replay.save() === stored ? script : stored.trimEnd(),
+      now: start === usual.now ? undefined : start,
+    };
   } finally {
     for (const used of [past, replay, usual]) used.free();
   }
@@ -70,7 +74,10 @@ function variantsOf({ client, variants, later }: SavedComparison): string {
   const before = client === DEFAULT_CLIENT ? [] : [`:client ${JSON.stringify(client)}`];
   const after = later.map((input) => (typeof input === "number" ? `:advance ${input}ms` : input));
   const scripts = variants.map(({ script }) =>
-    [...before, script, ...after].join("\n").trim().replace(/\n\s*\n/g, "\n"),
+    [...before, script, ...after]
+      .join("\n")
+      .trim()
+      .replace(/\n\s*\n/g, "\n"),
   );
   return scripts.join(scripts.some((script) => script.includes("\n")) ? "\n\n" : "\n");
 }

@@ -1,8 +1,23 @@
 //! The forgiving reader in front of scripts.
 
+mod forms;
+mod ids;
+mod lexer;
+mod notices;
+mod reader;
+mod send;
+mod shell;
+mod text;
+
+use notices::{Notices, Weight};
+use pelscope_redis::Bytes;
+use reader::Reader;
 use serde::Serialize;
 
+use crate::limits::Limit;
 use crate::note::Note;
+use crate::script::ScriptError;
+use crate::{Playground, RestoreError};
 
 /// What a paste did besides taking steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -22,4 +37,40 @@ pub struct Notice {
     /// The line was meant to run and did not.
     pub failed: bool,
     pub note: Note,
+}
+
+pub(crate) fn run(
+    playground: &mut Playground,
+    text: &str,
+    client: &Bytes,
+) -> Result<PasteReport, Limit> {
+    let (mut notices, mut client) = (Notices::default(), client.clone());
+    let content = &text[text.len() - text::trim_start(text.as_bytes()).len()..];
+    if text.contains('\0') {
+        notices.line = 1;
+        notices.about(Weight::Failed, "paste.nul", b"");
+    } else if content.starts_with(":pelscope") {
+        notices = run_stored(playground, content)?;
+    } else {
+        let mut reader = Reader::new(playground, text, &client);
+        reader.read()?;
+        (notices, client) = (reader.lexer.notices, reader.client);
+    }
+    Ok(PasteReport { notices: notices.finish(playground.catalogue()), client: client.label() })
+}
+
+/// A stored history is read strictly even when it is pasted.
+fn run_stored(playground: &mut Playground, stored: &str) -> Result<Notices, Limit> {
+    let (mut notices, had_steps) = (Notices::default(), !playground.is_empty());
+    notices.line = 1;
+    match playground.all_or_nothing(|playground| playground.append_stored(stored)) {
+        Ok(()) if had_steps => notices.about(Weight::Warned, "paste.clock", b""),
+        Ok(()) => {}
+        Err(RestoreError { cause: ScriptError::Limit(limit), .. }) => return Err(limit),
+        Err(RestoreError { line, cause }) => {
+            notices.line = line as u32;
+            notices.failure("paste.damaged", &cause.describe(playground.catalogue()));
+        }
+    }
+    Ok(notices)
 }

@@ -7,12 +7,17 @@ use crate::server::Call;
 use crate::stream::OpenGroup;
 use crate::{Id, Reply};
 
-pub const MODES: [(&str, PendingReason); 3] =
-    [("SILENT", PendingReason::Silent), ("FAIL", PendingReason::Fail), ("FATAL", PendingReason::Fatal)];
+pub const MODES: [(&str, PendingReason); 3] = [
+    ("SILENT", PendingReason::Silent),
+    ("FAIL", PendingReason::Fail),
+    ("FATAL", PendingReason::Fatal),
+];
 
 pub fn xack(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, group) = (args.word(), args.word());
-    let Some(stream) = call.server.keys.stream_mut(key)? else { return call.no_key(key, Reply::Integer(0)) };
+    let Some(stream) = call.server.keys.stream_mut(key)? else {
+        return call.no_key(key, Reply::Integer(0));
+    };
     let Some(mut group) = stream.open(group, call.events) else {
         call.unchanged(key, Some(group), Why::NoGroup);
         return Ok(Reply::Integer(0));
@@ -32,18 +37,27 @@ pub fn acknowledge(group: &mut OpenGroup<'_>, id: Id) -> bool {
 pub fn xnack(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let mut group = call.open_group(args.word(), args.word())?;
     let mode = MODES.iter().find(|mode| args.flag(mode.0));
-    let mode = mode.ok_or_else(|| Error::new(Fault::Syntax, "mode must be SILENT, FAIL, or FATAL"))?.1;
+    let mode =
+        mode.ok_or_else(|| Error::new(Fault::Syntax, "mode must be SILENT, FAIL, or FATAL"))?.1;
     let (mut ids, mut retry_count, mut force) = (None, None, false);
     while !args.is_empty() {
         if let Some(count) = args.option("IDS") {
-            ids = Some(args.id_block(count, "numids must be a positive integer", "number of IDs doesn't match numids")?);
+            ids = Some(args.id_block(
+                count,
+                "numids must be a positive integer",
+                "number of IDs doesn't match numids",
+            )?);
         } else if let Some(count) = args.option("RETRYCOUNT") {
             retry_count = Some(args::natural(count, "Invalid RETRYCOUNT value, must be >= 0")?);
         } else if args.flag("FORCE") {
             force = true;
         } else {
             let word = args.word();
-            let fault = if args::id(word).is_ok() && ids.is_some() { Fault::IdCount } else { Fault::Syntax };
+            let fault = if args::id(word).is_ok() && ids.is_some() {
+                Fault::IdCount
+            } else {
+                Fault::Syntax
+            };
             return Err(Error::with(fault, "Unrecognized XNACK option '%'", &[word]));
         }
     }

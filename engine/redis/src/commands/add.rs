@@ -28,7 +28,9 @@ impl NewId {
         let last = log.last_id;
         let refusal = |text| Error::new(Fault::IdTooSmall { key: log.key.clone(), last }, text);
         let next = last.next();
-        let next = next.ok_or_else(|| refusal("The stream has exhausted the last possible ID, unable to add more items"))?;
+        let next = next.ok_or_else(|| {
+            refusal("The stream has exhausted the last possible ID, unable to add more items")
+        })?;
         let id = match self {
             Self::Automatic => next.max(Id { ms: now, seq: 0 }),
             Self::InMillisecond(ms) if ms == next.ms => next,
@@ -36,7 +38,9 @@ impl NewId {
             Self::Given(id) => id,
         };
         if id < next {
-            return Err(refusal("The ID specified in XADD is equal or smaller than the target stream top item"));
+            return Err(refusal(
+                "The ID specified in XADD is equal or smaller than the target stream top item",
+            ));
         }
         Ok(id)
     }
@@ -73,7 +77,9 @@ pub fn xadd(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         }
     }
     if producer.is_some() && new_id != NewId::Automatic {
-        return Err(Error::syntax_because("IDMP/IDMPAUTO can be used only with auto-generated IDs"));
+        return Err(Error::syntax_because(
+            "IDMP/IDMPAUTO can be used only with auto-generated IDs",
+        ));
     }
     let (trim, fields) = (trim.finish(&call.server.settings, false)?, args.0);
     if fields.is_empty() || fields.len() % 2 == 1 {
@@ -115,7 +121,13 @@ pub fn xadd(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
 
 pub fn xsetid(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, id) = (args.word(), args::id(args.word())?);
-    let too_small = |bound: &str| Error::with(Fault::Other, "The ID specified in XSETID is smaller than %", &[bound.as_bytes()]);
+    let too_small = |bound: &str| {
+        Error::with(
+            Fault::Other,
+            "The ID specified in XSETID is smaller than %",
+            &[bound.as_bytes()],
+        )
+    };
     let (mut added, mut max_deleted) = (None, Id::MIN);
     while !args.is_empty() {
         if let Some(count) = args.option("ENTRIESADDED") {
@@ -135,14 +147,17 @@ pub fn xsetid(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         return Err(too_small("the target stream top item"));
     }
     if added.is_some_and(|added| added < log.entries().len() as u64) {
-        return Err(Error::other("The entries_added specified in XSETID is smaller than the target stream length"));
+        return Err(Error::other(
+            "The entries_added specified in XSETID is smaller than the target stream length",
+        ));
     }
     let before = std::mem::replace(&mut log.last_id, id);
     log.added = added.unwrap_or(log.added);
     if max_deleted != Id::MIN {
         log.max_deleted_id = max_deleted;
     }
-    call.events.push(Event::Key { key: key.into(), reason: KeyReason::LastId { before, after: id } });
+    call.events
+        .push(Event::Key { key: key.into(), reason: KeyReason::LastId { before, after: id } });
     Ok(Reply::OK)
 }
 
@@ -158,10 +173,17 @@ pub fn xcfgset(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     }
     let mut values = [None; 2];
     while !args.is_empty() {
-        let index = OPTIONS.iter().position(|option| args.keyword(option.0, 1)).ok_or_else(Error::syntax)?;
+        let index = OPTIONS
+            .iter()
+            .position(|option| args.keyword(option.0, 1))
+            .ok_or_else(Error::syntax)?;
         let (name, out_of_range) = OPTIONS[index];
         if values[index].is_some() {
-            return Err(Error::with(Fault::Syntax, "% specified multiple times", &[name.as_bytes()]));
+            return Err(Error::with(
+                Fault::Syntax,
+                "% specified multiple times",
+                &[name.as_bytes()],
+            ));
         }
         let value = args::integer(args.word())?;
         if !SETTINGS[2 + index].range.contains(&value) {
@@ -182,7 +204,9 @@ pub fn xidmprecord(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         _ if producer.is_empty() => "producer ID must be non-empty",
         _ if name.is_empty() => "idempotent ID must be non-empty",
         _ if !stream.log.has(id) => "No such message in stream",
-        Some(known) if known != id => "IID already exists for this producer with a different stream ID",
+        Some(known) if known != id => {
+            "IID already exists for this producer with a different stream ID"
+        }
         Some(_) => return Ok(Reply::OK),
         None => {
             stream.idempotence.record(message, id);

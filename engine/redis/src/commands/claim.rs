@@ -32,7 +32,11 @@ enum Attempt {
 impl Claim {
     fn new(now: u64, least_idle: &[u8], command: &str) -> Result<Self> {
         let least_idle = args::canonical_integer(least_idle).ok_or_else(|| {
-            Error::with(Fault::Number, "Invalid min-idle-time argument for %", &[command.as_bytes()])
+            Error::with(
+                Fault::Number,
+                "Invalid min-idle-time argument for %",
+                &[command.as_bytes()],
+            )
         })?;
         Ok(Self { now, least_idle: least_idle.max(0) as u64, delivered_at: now, ..Self::default() })
     }
@@ -58,9 +62,17 @@ impl Claim {
         }
         let (count, reason, reply) = match self.just_id {
             true => (record.deliveries, PendingReason::ClaimedJustId, Reply::Id(id)),
-            false => (record.next_count(), PendingReason::Claimed, Reply::Entry(id, Some(fields.clone()))),
+            false => (
+                record.next_count(),
+                PendingReason::Claimed,
+                Reply::Entry(id, Some(fields.clone())),
+            ),
         };
-        group.put(id, Record::owned(&self.consumer, self.delivered_at, self.retry_count.unwrap_or(count)), reason);
+        group.put(
+            id,
+            Record::owned(&self.consumer, self.delivered_at, self.retry_count.unwrap_or(count)),
+            reason,
+        );
         group.activate(&self.consumer, self.now);
         Attempt::Claimed(reply)
     }
@@ -70,8 +82,16 @@ impl Claim {
         let (now, mut last_id) = (self.now as i64, Id::MIN);
         let past_or_now = |time: i64| if (0..=now).contains(&time) { time } else { now } as u64;
         let number = |args: &mut Args<'_>, option: &str| {
-            let invalid = || Error::with(Fault::Number, "Invalid % option argument for XCLAIM", &[option.as_bytes()]);
-            args.option(option).map(|word| args::canonical_integer(word).ok_or_else(invalid)).transpose()
+            let invalid = || {
+                Error::with(
+                    Fault::Number,
+                    "Invalid % option argument for XCLAIM",
+                    &[option.as_bytes()],
+                )
+            };
+            args.option(option)
+                .map(|word| args::canonical_integer(word).ok_or_else(invalid))
+                .transpose()
         };
         while !args.is_empty() {
             if args.flag("FORCE") {
@@ -87,7 +107,11 @@ impl Claim {
             } else if let Some(id) = args.option("LASTID") {
                 last_id = args::id(id)?;
             } else {
-                return Err(Error::with(Fault::Syntax, "Unrecognized XCLAIM option '%'", &[args.word()]));
+                return Err(Error::with(
+                    Fault::Syntax,
+                    "Unrecognized XCLAIM option '%'",
+                    &[args.word()],
+                ));
             }
         }
         Ok(last_id)
@@ -137,7 +161,9 @@ pub fn xautoclaim(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     }
     let (mut claimed, mut dropped) = (Vec::new(), Vec::new());
     for _ in 0..most.saturating_mul(INSPECTIONS_PER_CLAIM) {
-        let Some(id) = id_at(&group, rank).filter(|_| claimed.len() + dropped.len() < most) else { break };
+        let Some(id) = id_at(&group, rank).filter(|_| claimed.len() + dropped.len() < most) else {
+            break;
+        };
         match claim.attempt(&mut group, id) {
             Attempt::Claimed(reply) => claimed.push(reply),
             Attempt::Refused => {}
@@ -152,5 +178,9 @@ pub fn xautoclaim(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     if next.is_some() {
         group.unchanged(next, Why::ScanUnfinished);
     }
-    Ok(Reply::Array(vec![Reply::Id(next.unwrap_or(Id::MIN)), Reply::Array(claimed), Reply::Array(dropped)]))
+    Ok(Reply::Array(vec![
+        Reply::Id(next.unwrap_or(Id::MIN)),
+        Reply::Array(claimed),
+        Reply::Array(dropped),
+    ]))
 }

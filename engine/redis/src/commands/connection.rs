@@ -21,13 +21,20 @@ pub fn time(call: &mut Call<'_>, _: Args<'_>) -> Result {
 
 pub fn hello(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     if !args.is_empty() {
-        let protocol = match args::integer_or(args.word(), "Protocol version is not an integer or out of range")? {
+        let protocol = match args::integer_or(
+            args.word(),
+            "Protocol version is not an integer or out of range",
+        )? {
             2 => Protocol::Resp2,
             3 => Protocol::Resp3,
             _ => return Err(Error::other("-NOPROTO unsupported protocol version")),
         };
         if !args.is_empty() {
-            return Err(Error::with(Fault::Syntax, "Syntax error in HELLO option '%'", &[args.word()]));
+            return Err(Error::with(
+                Fault::Syntax,
+                "Syntax error in HELLO option '%'",
+                &[args.word()],
+            ));
         }
         (call.protocol, call.server.client(call.client).protocol) = (protocol, protocol);
         call.report_client(ClientReason::Protocol { version: protocol as u8 });
@@ -75,7 +82,8 @@ pub fn exec(call: &mut Call<'_>, _: Args<'_>) -> Result {
     for (_, (command, words)) in commands.iter() {
         let (words, protocol) = (&words.iter().collect::<Vec<_>>(), call.protocol);
         let Call { server, events, client, .. } = call;
-        let mut inner = Call { server, events, client, words, protocol, in_transaction: true, wait: None };
+        let mut inner =
+            Call { server, events, client, words, protocol, in_transaction: true, wait: None };
         let reply = inner.run(command);
         call.protocol = inner.protocol;
         if call.protocol != protocol {

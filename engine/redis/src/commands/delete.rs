@@ -26,8 +26,11 @@ fn delete(stream: &mut Stream, id: Id, policy: Policy, events: &mut Vec<Event>) 
 
 pub fn xdel(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let key = args.word();
-    let Some(stream) = call.server.keys.stream_mut(key)? else { return call.no_key(key, Reply::Integer(0)) };
-    let results = args.ids()?.into_iter().map(|id| delete(stream, id, Policy::KeepRef, call.events));
+    let Some(stream) = call.server.keys.stream_mut(key)? else {
+        return call.no_key(key, Reply::Integer(0));
+    };
+    let results =
+        args.ids()?.into_iter().map(|id| delete(stream, id, Policy::KeepRef, call.events));
     Ok(Reply::count(results.filter(|result| matches!(result, Reply::Integer(1))).count()))
 }
 
@@ -37,13 +40,20 @@ fn read_options(mut args: Args<'_>) -> Result<(Policy, Args<'_>)> {
     while !args.is_empty() {
         if let Some(count) = args.option("IDS") {
             let too_few = "The `numids` parameter must match the number of arguments";
-            ids = Some(args.id_block(count, "Number of IDs must be a positive integer", too_few)?);
+            ids =
+                Some(args.id_block(count, "Number of IDs must be a positive integer", too_few)?);
         } else if !take_policy(&mut args, &mut policy) {
             let surplus = ids.is_some() && args::id(args.word()).is_ok();
-            return Err(Error::new(if surplus { Fault::IdCount } else { Fault::Syntax }, "syntax error"));
+            return Err(Error::new(
+                if surplus { Fault::IdCount } else { Fault::Syntax },
+                "syntax error",
+            ));
         }
     }
-    Ok((policy.unwrap_or_default(), ids.ok_or_else(|| Error::new(Fault::Syntax, "IDS option is required"))?))
+    Ok((
+        policy.unwrap_or_default(),
+        ids.ok_or_else(|| Error::new(Fault::Syntax, "IDS option is required"))?,
+    ))
 }
 
 fn none_found(ids: Args<'_>) -> Reply {
@@ -55,7 +65,9 @@ pub fn xdelex(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let stream = call.server.keys.stream_mut(key)?;
     let (policy, ids) = read_options(args)?;
     let Some(stream) = stream else { return call.no_key(key, none_found(ids)) };
-    Ok(Reply::Array(ids.ids()?.into_iter().map(|id| delete(stream, id, policy, call.events)).collect()))
+    Ok(Reply::Array(
+        ids.ids()?.into_iter().map(|id| delete(stream, id, policy, call.events)).collect(),
+    ))
 }
 
 pub fn xackdel(call: &mut Call<'_>, mut args: Args<'_>) -> Result {

@@ -24,11 +24,14 @@ impl<'a> Placement<'a> {
                 placement.make_stream = true;
                 continue;
             }
-            placement.entries_read = match args::integer(args.option("ENTRIESREAD").ok_or_else(|| malformed(call))?)? {
-                ..-1 => return Err(Error::number("value for ENTRIESREAD must be positive or -1")),
-                -1 => None,
-                count => Some(count),
-            };
+            placement.entries_read =
+                match args::integer(args.option("ENTRIESREAD").ok_or_else(|| malformed(call))?)? {
+                    ..-1 => {
+                        return Err(Error::number("value for ENTRIESREAD must be positive or -1"));
+                    }
+                    -1 => None,
+                    count => Some(count),
+                };
         }
         Ok(placement)
     }
@@ -65,7 +68,11 @@ pub fn create(call: &mut Call<'_>, args: Args<'_>) -> Result {
     if args.0.len() > 6 {
         return Err(malformed(call));
     }
-    let cursor = if args::is(id, "$") { existing.map_or(Id::MIN, |stream| stream.last_id()) } else { args::id(id)? };
+    let cursor = if args::is(id, "$") {
+        existing.map_or(Id::MIN, |stream| stream.last_id())
+    } else {
+        args::id(id)?
+    };
     if existing.is_some_and(|stream| stream.groups().get(group).is_some()) {
         let fault = Fault::GroupExists { key: key.into(), group: group.into() };
         return Err(Error::new(fault, "-BUSYGROUP Consumer Group name already exists"));

@@ -36,7 +36,8 @@ pub fn stream(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         Some(count) => args::saturated(count),
     };
 
-    let (entries, memory, nodes) = (stream.entries(), &stream.idempotence, stream.log.nodes.all().len());
+    let (entries, memory, nodes) =
+        (stream.entries(), &stream.idempotence, stream.log.nodes.all().len());
     call.events.push(stream.log.inspected(None, entries.len(), Inspection::Length));
     let mut values = vec![
         Reply::count(entries.len()),
@@ -48,16 +49,20 @@ pub fn stream(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         Reply::Id(stream.log.first_id()),
     ];
     let tracked = [memory.producers(), memory.messages()].map(|count| count as u64);
-    let counters = [memory.duration, memory.max_size, tracked[0], tracked[1], memory.added, memory.duplicates];
+    let counters =
+        [memory.duration, memory.max_size, tracked[0], tracked[1], memory.added, memory.duplicates];
     values.extend(counters.map(Reply::unsigned));
     if full {
         values.push(Reply::Array(entries.iter().take(most).map(Reply::entry).collect()));
-        let groups = stream.groups().iter().map(|(_, group)| full_group(stream, group, most, call.events));
+        let groups =
+            stream.groups().iter().map(|(_, group)| full_group(stream, group, most, call.events));
         values.push(Reply::Array(groups.collect()));
         return Ok(Reply::record(stream_fields!("entries groups"), values));
     }
     values.push(Reply::count(stream.groups().len()));
-    values.extend([entries.first(), entries.last()].map(|entry| entry.map_or(Reply::Nil, Reply::entry)));
+    values.extend(
+        [entries.first(), entries.last()].map(|entry| entry.map_or(Reply::Nil, Reply::entry)),
+    );
     Ok(Reply::record(stream_fields!("groups first-entry last-entry"), values))
 }
 
@@ -76,7 +81,11 @@ fn progress(stream: &Stream, group: &Group, events: &mut Vec<Event>) -> [Reply; 
 }
 
 fn pending_row(id: Id, record: &Record, with_owner: bool) -> Reply {
-    let mut row = vec![Reply::Id(id), Reply::unsigned(record.delivered_at), Reply::unsigned(record.deliveries)];
+    let mut row = vec![
+        Reply::Id(id),
+        Reply::unsigned(record.delivered_at),
+        Reply::unsigned(record.deliveries),
+    ];
     if with_owner {
         row.insert(1, Reply::Bulk(record.owner.clone().unwrap_or_default()));
     }
@@ -91,12 +100,19 @@ fn full_group(stream: &Stream, group: &Group, most: usize, events: &mut Vec<Even
             Reply::unsigned(consumer.seen_at()),
             consumer.active_at().map_or(Reply::Integer(-1), Reply::unsigned),
             Reply::count(consumer.pending().len()),
-            Reply::Array(own.filter_map(|(id, ())| Some(pending_row(*id, group.record(*id)?, false))).collect()),
+            Reply::Array(
+                own.filter_map(|(id, ())| Some(pending_row(*id, group.record(*id)?, false)))
+                    .collect(),
+            ),
         ];
         Reply::record("name seen-time active-time pel-count pending", values)
     };
     let [cursor, read, lag] = progress(stream, group, events);
-    let pending = group.pending().iter().take(most).map(|(id, pending)| pending_row(*id, pending.record(), true));
+    let pending = group
+        .pending()
+        .iter()
+        .take(most)
+        .map(|(id, pending)| pending_row(*id, pending.record(), true));
     let values = vec![
         Reply::Bulk(group.name().clone()),
         cursor,
@@ -107,7 +123,10 @@ fn full_group(stream: &Stream, group: &Group, most: usize, events: &mut Vec<Even
         Reply::Array(pending.collect()),
         Reply::Array(group.consumers().iter().map(full_consumer).collect()),
     ];
-    Reply::record("name last-delivered-id entries-read lag pel-count nacked-count pending consumers", values)
+    Reply::record(
+        "name last-delivered-id entries-read lag pel-count nacked-count pending consumers",
+        values,
+    )
 }
 
 pub fn groups(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
@@ -115,7 +134,8 @@ pub fn groups(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     call.events.push(stream.log.inspected(None, stream.groups().len(), Inspection::Groups));
     let groups = stream.groups().iter().map(|(name, group)| {
         let [cursor, read, lag] = progress(stream, group, call.events);
-        let [consumers, pending] = [group.consumers().len(), group.pending().len()].map(Reply::count);
+        let [consumers, pending] =
+            [group.consumers().len(), group.pending().len()].map(Reply::count);
         let values = vec![Reply::Bulk(name.clone()), consumers, pending, cursor, read, lag];
         Reply::record("name consumers pending last-delivered-id entries-read lag", values)
     });
@@ -126,11 +146,21 @@ pub fn consumers(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, name) = (args.word(), args.word());
     let stream = existing(call.server, key)?;
     let group = stream.groups().get(name).ok_or_else(|| Error::no_group(key, name))?;
-    call.events.push(stream.log.inspected(Some(group.name()), group.consumers().len(), Inspection::Consumers));
+    call.events.push(stream.log.inspected(
+        Some(group.name()),
+        group.consumers().len(),
+        Inspection::Consumers,
+    ));
     let since = |time: u64| Reply::unsigned(call.server.now.saturating_sub(time));
     let consumers = group.consumers().iter().map(|(name, consumer)| {
-        let (pending, inactive) = (consumer.pending().len(), consumer.active_at().map_or(Reply::Integer(-1), since));
-        let values = vec![Reply::Bulk(name.clone()), Reply::count(pending), since(consumer.seen_at()), inactive];
+        let (pending, inactive) =
+            (consumer.pending().len(), consumer.active_at().map_or(Reply::Integer(-1), since));
+        let values = vec![
+            Reply::Bulk(name.clone()),
+            Reply::count(pending),
+            since(consumer.seen_at()),
+            inactive,
+        ];
         Reply::record("name pending idle inactive", values)
     });
     Ok(Reply::Array(consumers.collect()))

@@ -23,7 +23,9 @@ pub fn exists(call: &mut Call<'_>, args: Args<'_>) -> Result {
 
 pub fn type_of(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let key = call.server.keys().get(args.word());
-    Ok(Reply::Status(key.map_or("none", |key| if key.stream().is_some() { "stream" } else { "string" })))
+    Ok(Reply::Status(
+        key.map_or("none", |key| if key.stream().is_some() { "stream" } else { "string" }),
+    ))
 }
 
 pub fn keys(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
@@ -67,11 +69,17 @@ pub fn expire(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, seconds, mut given) = (args.word(), args.word(), [false; 4]);
     while !args.is_empty() {
         let index = ["NX", "XX", "GT", "LT"].iter().position(|condition| args.flag(condition));
-        given[index.ok_or_else(|| Error::with(Fault::Syntax, "Unsupported option %", &[args.word()]))?] = true;
+        given[index
+            .ok_or_else(|| Error::with(Fault::Syntax, "Unsupported option %", &[args.word()]))?] =
+            true;
     }
     let [if_none, if_some, if_later, if_sooner] = given;
     let clash = |options: &str| {
-        Err(Error::with(Fault::Syntax, "% options at the same time are not compatible", &[options.as_bytes()]))
+        Err(Error::with(
+            Fault::Syntax,
+            "% options at the same time are not compatible",
+            &[options.as_bytes()],
+        ))
     };
     if if_none && (if_some || if_later || if_sooner) {
         return clash("NX and XX, GT or LT");
@@ -79,7 +87,9 @@ pub fn expire(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         return clash("GT and LT");
     }
     let time = expiry(args::integer(seconds)?, 1000, call.server.now, "expire")?;
-    let Some(found) = call.server.keys().get(key) else { return call.no_key(key, Reply::Integer(0)) };
+    let Some(found) = call.server.keys().get(key) else {
+        return call.no_key(key, Reply::Integer(0));
+    };
     let refused = match found.expires_at() {
         Some(set) => if_none || if_later && time <= set as i64 || if_sooner && time >= set as i64,
         None => if_some || if_later,
@@ -100,7 +110,9 @@ fn expire_at(call: &mut Call<'_>, key: &[u8], time: i64) {
 
 pub fn ttl(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let key = args.word();
-    let Some(found) = call.server.keys().get(key) else { return call.no_key(key, Reply::Integer(-2)) };
+    let Some(found) = call.server.keys().get(key) else {
+        return call.no_key(key, Reply::Integer(-2));
+    };
     let seconds = |time: u64| Reply::unsigned((time.saturating_sub(call.server.now) + 500) / 1000);
     Ok(found.expires_at().map_or(Reply::Integer(-1), seconds))
 }
@@ -112,22 +124,30 @@ pub fn get(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
 }
 
 /// The keyword, the milliseconds in a unit, and whether it counts from now.
-const LIFETIMES: [(&str, i64, bool); 5] =
-    [("EX", 1000, true), ("PX", 1, true), ("EXAT", 1000, false), ("PXAT", 1, false), ("KEEPTTL", 0, false)];
+const LIFETIMES: [(&str, i64, bool); 5] = [
+    ("EX", 1000, true),
+    ("PX", 1, true),
+    ("EXAT", 1000, false),
+    ("PXAT", 1, false),
+    ("KEEPTTL", 0, false),
+];
 
 pub fn set(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, value) = (args.word(), args.word());
     let (mut must_exist, mut returns_old, mut lifetime) = (None, false, None::<(usize, &[u8])>);
     while !args.is_empty() {
-        let clashes = if let Some(index) = ["NX", "XX"].iter().position(|condition| args.flag(condition)) {
-            must_exist.replace(index == 1).is_some_and(|earlier| earlier != (index == 1))
-        } else if let Some(index) = LIFETIMES.iter().position(|kind| args.keyword(kind.0, usize::from(kind.1 > 0))) {
-            let amount = if LIFETIMES[index].1 > 0 { args.word() } else { b"" };
-            lifetime.replace((index, amount)).is_some_and(|earlier| earlier.0 != index)
-        } else {
-            returns_old = true;
-            !args.flag("GET")
-        };
+        let clashes =
+            if let Some(index) = ["NX", "XX"].iter().position(|condition| args.flag(condition)) {
+                must_exist.replace(index == 1).is_some_and(|earlier| earlier != (index == 1))
+            } else if let Some(index) =
+                LIFETIMES.iter().position(|kind| args.keyword(kind.0, usize::from(kind.1 > 0)))
+            {
+                let amount = if LIFETIMES[index].1 > 0 { args.word() } else { b"" };
+                lifetime.replace((index, amount)).is_some_and(|earlier| earlier.0 != index)
+            } else {
+                returns_old = true;
+                !args.flag("GET")
+            };
         if clashes {
             return Err(Error::syntax());
         }
@@ -135,14 +155,20 @@ pub fn set(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let old = call.server.keys().get(key).cloned();
     let time = match lifetime.map(|(index, amount)| (LIFETIMES[index], amount)) {
         None => None,
-        Some(((_, 0, _), _)) => old.as_ref().and_then(|old| old.expires_at()).map(|time| time as i64),
+        Some(((_, 0, _), _)) => {
+            old.as_ref().and_then(|old| old.expires_at()).map(|time| time as i64)
+        }
         Some(((_, unit_ms, from_now), amount)) => {
-            let amount = Some(args::integer(amount)?).filter(|&amount| amount > 0).ok_or_else(|| invalid_expiry("set"))?;
+            let amount = Some(args::integer(amount)?)
+                .filter(|&amount| amount > 0)
+                .ok_or_else(|| invalid_expiry("set"))?;
             Some(expiry(amount, unit_ms, if from_now { call.server.now } else { 0 }, "set")?)
         }
     };
     let old_value = match &old {
-        Some(old) if returns_old => Reply::Bulk(old.string().ok_or_else(|| Error::wrong_type(key))?.clone()),
+        Some(old) if returns_old => {
+            Reply::Bulk(old.string().ok_or_else(|| Error::wrong_type(key))?.clone())
+        }
         _ => Reply::Nil,
     };
     if must_exist.is_some_and(|must_exist| must_exist != old.is_some()) {

@@ -68,7 +68,9 @@ impl Command {
     }
 
     fn subcommand(&self, name: &[u8]) -> Option<&'static Self> {
-        self.subcommands().find(|(own, _)| own.as_bytes().eq_ignore_ascii_case(name)).map(|found| found.1)
+        self.subcommands()
+            .find(|(own, _)| own.as_bytes().eq_ignore_ascii_case(name))
+            .map(|found| found.1)
     }
 }
 
@@ -118,7 +120,10 @@ fn unknown(words: &[&[u8]]) -> Error {
 /// The command that `typed` is most likely a slip for.
 pub fn nearest(typed: &[u8]) -> Option<&'static Command> {
     let distance = |command: &&Command| edit_distance(command.name.as_bytes(), typed);
-    let best = COMMANDS.iter().filter(|command| command.name.len().abs_diff(typed.len()) <= 2).min_by_key(distance);
+    let best = COMMANDS
+        .iter()
+        .filter(|command| command.name.len().abs_diff(typed.len()) <= 2)
+        .min_by_key(distance);
     best.filter(|command| distance(command) <= (typed.len() / 3).clamp(1, 2))
 }
 
@@ -153,7 +158,8 @@ fn take_policy(args: &mut Args<'_>, policy: &mut Option<Policy>) -> bool {
 impl Call<'_> {
     /// For the commands that answer NOGROUP when the key or the group is missing.
     fn open_group(&mut self, key: &[u8], group: &[u8]) -> Result<OpenGroup<'_>> {
-        let opened = self.server.keys.stream_mut(key)?.and_then(|stream| stream.open(group, self.events));
+        let opened =
+            self.server.keys.stream_mut(key)?.and_then(|stream| stream.open(group, self.events));
         opened.ok_or_else(|| Error::no_key_or_group(key, group, ""))
     }
 }

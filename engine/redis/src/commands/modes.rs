@@ -17,15 +17,17 @@ pub fn modes(words: &[&[u8]]) -> Vec<(&'static str, Words)> {
         "XTRIM" => (&policies, 2..words.len()),
         "XADD" => (&policies, 2..trim_options_end(words)),
         "XCLAIM" | "XAUTOCLAIM" => (&["", "JUSTID"], 6..words.len()),
-        "XREADGROUP" if args::is(words[1], "GROUP") => {
-            (&["", "NOACK"], 4..words.iter().skip(4).take_while(|word| !args::is(word, "STREAMS")).count() + 4)
-        }
+        "XREADGROUP" if args::is(words[1], "GROUP") => (
+            &["", "NOACK"],
+            4..words.iter().skip(4).take_while(|word| !args::is(word, "STREAMS")).count() + 4,
+        ),
         _ => return Vec::new(),
     };
     if options.end < options.start {
         return Vec::new();
     }
-    let is_mode = |word: &[u8]| keywords.iter().any(|keyword| !keyword.is_empty() && args::is(word, keyword));
+    let is_mode =
+        |word: &[u8]| keywords.iter().any(|keyword| !keyword.is_empty() && args::is(word, keyword));
     let given = options.clone().find(|&index| is_mode(words[index]));
     let leads = words[options.start..].first().is_some_and(|word| args::is(word, "IDS"));
     let place = given.unwrap_or(if leads { options.start } else { options.end });

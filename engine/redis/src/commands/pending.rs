@@ -34,7 +34,10 @@ impl<'a> Filter<'a> {
             if idle.is_some_and(|idle| idle < self.least_idle) {
                 return None;
             }
-            let (owner, idle) = (Reply::Bulk(owner.clone().unwrap_or_default()), Reply::Integer(idle.unwrap_or(-1)));
+            let (owner, idle) = (
+                Reply::Bulk(owner.clone().unwrap_or_default()),
+                Reply::Integer(idle.unwrap_or(-1)),
+            );
             Some(Reply::Array(vec![Reply::Id(id), owner, idle, Reply::unsigned(*deliveries)]))
         };
         ids.take_while(|&id| id <= self.end).filter_map(row).take(self.most).collect()
@@ -44,19 +47,35 @@ impl<'a> Filter<'a> {
 pub fn xpending(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, name) = (args.word(), args.word());
     let filter = if args.is_empty() { None } else { Some(Filter::read(args)?) };
-    let found = call.server.keys.stream(key)?.and_then(|stream| Some((&stream.log, stream.groups().get(name)?)));
+    let found = call
+        .server
+        .keys
+        .stream(key)?
+        .and_then(|stream| Some((&stream.log, stream.groups().get(name)?)));
     let (log, group) = found.ok_or_else(|| Error::no_key_or_group(key, name, ""))?;
     let Some(filter) = filter else {
-        call.events.push(log.inspected(Some(group.name()), group.pending().len(), Inspection::PendingSummary));
+        call.events.push(log.inspected(
+            Some(group.name()),
+            group.pending().len(),
+            Inspection::PendingSummary,
+        ));
         return Ok(summary(group));
     };
 
     let (all, now) = (group.pending(), call.server.now);
     let rows = match filter.consumer.map(|name| group.consumers().get(name).ok_or(name)) {
-        None => filter.rows(group, &mut all.iter_from(all.count_below(&filter.start)).map(|item| item.0), now),
+        None => filter.rows(
+            group,
+            &mut all.iter_from(all.count_below(&filter.start)).map(|item| item.0),
+            now,
+        ),
         Some(Ok(consumer)) => {
             let own = consumer.pending();
-            filter.rows(group, &mut own.iter_from(own.count_below(&filter.start)).map(|item| item.0), now)
+            filter.rows(
+                group,
+                &mut own.iter_from(own.count_below(&filter.start)).map(|item| item.0),
+                now,
+            )
         }
         Some(Err(consumer)) => {
             call.unchanged(key, Some(name), Why::NoConsumer { consumer: consumer.into() });
@@ -69,10 +88,14 @@ pub fn xpending(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
 
 fn summary(group: &Group) -> Reply {
     let pending = group.pending();
-    let [first, last] = [pending.first(), pending.last()].map(|item| item.map_or(Reply::Nil, |item| Reply::Id(item.0)));
+    let [first, last] = [pending.first(), pending.last()]
+        .map(|item| item.map_or(Reply::Nil, |item| Reply::Id(item.0)));
     let owners = group.consumers().iter().filter(|(_, consumer)| !consumer.pending().is_empty());
     let owners = owners.map(|(name, consumer)| {
-        Reply::Array(vec![Reply::Bulk(name.clone()), Reply::digits(consumer.pending().len() as u64)])
+        Reply::Array(vec![
+            Reply::Bulk(name.clone()),
+            Reply::digits(consumer.pending().len() as u64),
+        ])
     });
     let owners = if pending.is_empty() { Reply::NilArray } else { Reply::Array(owners.collect()) };
     Reply::Array(vec![Reply::count(pending.len()), first, last, owners])

@@ -1,14 +1,16 @@
 //! XLEN, XRANGE and XREVRANGE.
 
+use crate::Reply;
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
 use crate::event::Inspection;
 use crate::server::Call;
-use crate::Reply;
 
 pub fn xlen(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let key = args.word();
-    let Some(stream) = call.server.keys.stream(key)? else { return call.no_key(key, Reply::Integer(0)) };
+    let Some(stream) = call.server.keys.stream(key)? else {
+        return call.no_key(key, Reply::Integer(0));
+    };
     call.events.push(stream.log.inspected(None, stream.entries().len(), Inspection::Length));
     Ok(Reply::count(stream.entries().len()))
 }
@@ -28,7 +30,9 @@ fn range(call: &mut Call<'_>, mut args: Args<'_>, backwards: bool) -> Result {
     while !args.is_empty() {
         most = args::saturated(args::integer(args.option("COUNT").ok_or_else(Error::syntax)?)?);
     }
-    let Some(stream) = call.server.keys.stream(key)? else { return call.no_key(key, Reply::Array(Vec::new())) };
+    let Some(stream) = call.server.keys.stream(key)? else {
+        return call.no_key(key, Reply::Array(Vec::new()));
+    };
     let entries = stream.entries();
     let (first, past) = (entries.count_below(&start), entries.count_through(&end));
     let count = past.saturating_sub(first).min(most);

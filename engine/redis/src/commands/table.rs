@@ -1,10 +1,13 @@
 //! Every command: dispatch, arity, hints and help all read this table.
 
-use super::{Command, acknowledge, add, claim, config, connection, delete, groups, info, keys, pending, range, read, trim};
+use super::{
+    Command, acknowledge, add, claim, config, connection, delete, groups, info, keys, pending,
+    range, read, trim,
+};
+use crate::Reply;
 use crate::args::Args;
 use crate::error::{Error, Result};
 use crate::server::Call;
-use crate::Reply;
 
 /// The syntax of a command that only holds subcommands.
 pub const SUBCOMMAND: &str = "subcommand";

@@ -1,12 +1,12 @@
 //! XTRIM, and the trimming options that XADD shares with it.
 
 use super::take_policy;
+use crate::Reply;
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
 use crate::event::Why;
 use crate::server::{Call, Settings};
 use crate::stream::{Policy, Threshold, Trim};
-use crate::Reply;
 
 #[derive(Default)]
 pub struct TrimOptions {
@@ -22,12 +22,17 @@ impl TrimOptions {
         let by_length = args.keyword("MAXLEN", 1);
         if by_length || args.keyword("MINID", 1) {
             if self.threshold.is_some() {
-                return Err(Error::syntax_because("MAXLEN and MINID options at the same time are not compatible"));
+                return Err(Error::syntax_because(
+                    "MAXLEN and MINID options at the same time are not compatible",
+                ));
             }
             self.approximate = args.keyword("~", 1);
             let _exact = !self.approximate && args.keyword("=", 1);
             self.threshold = Some(match by_length {
-                true => Threshold::MaxLen(args::natural(args.word(), "The MAXLEN argument must be >= 0.")?),
+                true => Threshold::MaxLen(args::natural(
+                    args.word(),
+                    "The MAXLEN argument must be >= 0.",
+                )?),
                 false => Threshold::MinId(args::id(args.word())?),
             });
         } else if let Some(limit) = args.option("LIMIT") {
@@ -46,12 +51,19 @@ impl TrimOptions {
         let refusal = match (self.threshold, self.limit) {
             (None, Some(1..)) => "LIMIT cannot be used without specifying a trimming strategy",
             (None, _) if required => "XTRIM must be called with a trimming strategy",
-            (_, Some(_)) if !self.approximate => "LIMIT cannot be used without the special ~ option",
+            (_, Some(_)) if !self.approximate => {
+                "LIMIT cannot be used without the special ~ option"
+            }
             (threshold, limit) => {
                 let Self { approximate, policy, .. } = self;
                 let limit = limit.unwrap_or(if approximate { default_limit(settings) } else { 0 });
                 let policy = policy.unwrap_or_default();
-                return Ok(threshold.map(|threshold| Trim { threshold, approximate, limit, policy }));
+                return Ok(threshold.map(|threshold| Trim {
+                    threshold,
+                    approximate,
+                    limit,
+                    policy,
+                }));
             }
         };
         Err(Error::syntax_because(refusal))

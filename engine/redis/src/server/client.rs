@@ -80,9 +80,17 @@ impl Client {
 
     /// A command that cannot even be queued spoils the transaction, and a bad EXEC ends it.
     pub(super) fn refuse(&mut self, words: &[&[u8]], error: Error) -> Error {
-        if words.first().and_then(|name| commands::find(name)).is_some_and(|found| found.name == "EXEC") {
+        if words
+            .first()
+            .and_then(|name| commands::find(name))
+            .is_some_and(|found| found.name == "EXEC")
+        {
             self.transaction = None;
-            return Error::with(Fault::Syntax, "-EXECABORT Transaction discarded because of: %", &[error.cause()]);
+            return Error::with(
+                Fault::Syntax,
+                "-EXECABORT Transaction discarded because of: %",
+                &[error.cause()],
+            );
         }
         if let Some(transaction) = &mut self.transaction {
             transaction.spoilt = true;

@@ -89,7 +89,9 @@ impl Server {
         let mut outcome = Outcome::default();
         if self.clients.get(client).is_some_and(|client| client.wait.is_some()) {
             self.client(client).hold(Words::of(words));
-            outcome.events.push(Event::Client { client: client.clone(), reason: ClientReason::Held });
+            outcome
+                .events
+                .push(Event::Client { client: client.clone(), reason: ClientReason::Held });
         } else {
             (outcome.reply, outcome.protocol) = self.dispatch(client, words, &mut outcome.events);
             self.serve_waiters(0, &mut outcome);
@@ -102,7 +104,8 @@ impl Server {
     pub fn disconnect(&mut self, client: &Bytes) -> Outcome {
         self.end_wait(client);
         self.clients.remove(client);
-        let events = vec![Event::Client { client: client.clone(), reason: ClientReason::Disconnected }];
+        let events =
+            vec![Event::Client { client: client.clone(), reason: ClientReason::Disconnected }];
         Outcome { events, ..Outcome::default() }
     }
 
@@ -114,7 +117,12 @@ impl Server {
     }
 
     /// Queues, runs or refuses the command of a client that is not waiting.
-    fn dispatch(&mut self, client: &Bytes, words: &[&[u8]], events: &mut Vec<Event>) -> (Option<Reply>, Protocol) {
+    fn dispatch(
+        &mut self,
+        client: &Bytes,
+        words: &[&[u8]],
+        events: &mut Vec<Event>,
+    ) -> (Option<Reply>, Protocol) {
         let state = self.client(client);
         let protocol = state.protocol;
         let command = match (commands::check(words), &mut state.transaction) {
@@ -126,11 +134,22 @@ impl Server {
             (Ok(command), _) => command,
             (Err(error), _) => return (Some(state.refuse(words, error).report(events)), protocol),
         };
-        let mut call = Call { server: self, events, client, words, protocol, in_transaction: false, wait: None };
+        let mut call = Call {
+            server: self,
+            events,
+            client,
+            words,
+            protocol,
+            in_transaction: false,
+            wait: None,
+        };
         let reply = call.run(command);
         let Call { protocol, wait, .. } = call;
         let Some(wait) = wait else { return (Some(reply), protocol) };
-        events.push(Event::Client { client: client.clone(), reason: ClientReason::Blocked { until: wait.until } });
+        events.push(Event::Client {
+            client: client.clone(),
+            reason: ClientReason::Blocked { until: wait.until },
+        });
         self.begin_wait(client, wait);
         (None, protocol)
     }
@@ -153,7 +172,12 @@ impl Call<'_> {
     }
 
     pub fn unchanged(&mut self, key: &[u8], group: Option<&[u8]>, reason: Why) {
-        self.events.push(Event::Unchanged { key: key.into(), group: group.map(Bytes::from), id: None, reason });
+        self.events.push(Event::Unchanged {
+            key: key.into(),
+            group: group.map(Bytes::from),
+            id: None,
+            reason,
+        });
     }
 
     /// For commands that treat a missing key as empty.

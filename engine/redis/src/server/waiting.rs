@@ -107,7 +107,8 @@ impl Server {
     fn serve_key(&mut self, key: &Bytes, outcome: &mut Outcome) {
         for client in self.queue(key).cloned().collect::<Vec<_>>() {
             // XREAD outlasts its key, and XREADGROUP does not.
-            let reads_group = self.clients.get(&client).and_then(|client| client.waiting()?.group.as_ref());
+            let reads_group =
+                self.clients.get(&client).and_then(|client| client.waiting()?.group.as_ref());
             if reads_group.is_some() || self.stream(key).is_some() {
                 self.retry(&client, outcome);
             }
@@ -118,7 +119,9 @@ impl Server {
         let Some(wait) = self.end_wait(client) else { return };
         let mut events = Vec::new();
         if let Some(woken) = self.answer_late(client, &wait.words, &mut events) {
-            outcome.events.push(Event::Client { client: client.clone(), reason: ClientReason::Woken });
+            outcome
+                .events
+                .push(Event::Client { client: client.clone(), reason: ClientReason::Woken });
             outcome.woken.push(woken);
         } else if let Some(again) = self.end_wait(client) {
             self.begin_wait(client, Wait { until: wait.until, ..Rc::unwrap_or_clone(again) });
@@ -127,7 +130,12 @@ impl Server {
         outcome.events.append(&mut events);
     }
 
-    fn answer_late(&mut self, client: &Bytes, words: &Words, events: &mut Vec<Event>) -> Option<Woken> {
+    fn answer_late(
+        &mut self,
+        client: &Bytes,
+        words: &Words,
+        events: &mut Vec<Event>,
+    ) -> Option<Woken> {
         let (reply, protocol) = self.dispatch(client, &words.iter().collect::<Vec<_>>(), events);
         Some(Woken { client: client.clone(), reply: reply?, protocol })
     }
@@ -159,7 +167,8 @@ impl Server {
 
     /// Moves the clock, and fires each timer on the way at its own time.
     pub fn advance(&mut self, ms: u64) -> Outcome {
-        let (target, mut outcome) = (self.now.saturating_add(ms).min(END_OF_TIME), Outcome::default());
+        let (target, mut outcome) =
+            (self.now.saturating_add(ms).min(END_OF_TIME), Outcome::default());
         let mut reported = self.now;
         loop {
             self.now = self.next_deadline().map_or(target, |time| time.min(target));
@@ -196,7 +205,9 @@ impl Server {
             && until <= self.now
         {
             self.end_wait(&client);
-            outcome.events.push(Event::Client { client: client.clone(), reason: ClientReason::TimedOut });
+            outcome
+                .events
+                .push(Event::Client { client: client.clone(), reason: ClientReason::TimedOut });
             let protocol = self.client(&client).protocol;
             outcome.woken.push(Woken { client, reply: Reply::NilArray, protocol });
         }
@@ -206,7 +217,9 @@ impl Server {
     fn forget_old_messages(&mut self) {
         for (key, ()) in self.idempotent.clone().iter() {
             match self.keys.stream_mut(key) {
-                Ok(Some(stream)) if stream.idempotence.producers() > 0 => stream.idempotence.expire(self.now),
+                Ok(Some(stream)) if stream.idempotence.producers() > 0 => {
+                    stream.idempotence.expire(self.now)
+                }
                 _ => drop(self.idempotent.remove(key)),
             }
         }
@@ -218,11 +231,16 @@ impl Server {
         let mut horizon = self.next_change().map_or(target, |time| time.min(target));
         let mut periods = Tree::<Bytes, u64>::default();
         for ((key, _), client) in self.waiters.queues.iter() {
-            let Some(wait) = self.clients.get(client).and_then(|client| client.waiting()) else { continue };
+            let Some(wait) = self.clients.get(client).and_then(|client| client.waiting()) else {
+                continue;
+            };
             match (self.ripens_at(key, wait), wait.claim) {
                 (Some(time), _) => horizon = horizon.min(time),
                 (None, Some(period)) => {
-                    periods.insert(key.clone(), periods.get(key).map_or(period, |least| period.min(*least)));
+                    periods.insert(
+                        key.clone(),
+                        periods.get(key).map_or(period, |least| period.min(*least)),
+                    );
                 }
                 (None, None) => {}
             }

@@ -40,7 +40,10 @@ impl Pending {
     }
 
     fn place(&self) -> Place {
-        (self.record.owner.as_ref().map_or(0, |_| self.record.delivered_at.saturating_add(1)), self.turn)
+        (
+            self.record.owner.as_ref().map_or(0, |_| self.record.delivered_at.saturating_add(1)),
+            self.turn,
+        )
     }
 }
 
@@ -171,7 +174,13 @@ impl OpenGroup<'_> {
         self.report(id, record.clone(), record, PendingReason::Dangled);
     }
 
-    fn report(&mut self, id: Id, before: Option<Record>, after: Option<Record>, reason: PendingReason) {
+    fn report(
+        &mut self,
+        id: Id,
+        before: Option<Record>,
+        after: Option<Record>,
+        reason: PendingReason,
+    ) {
         let (key, group) = (self.log.key.clone(), self.group.name.clone());
         let dangling = reason != PendingReason::Delivered && !self.log.has(id);
         self.events.push(Event::Pending { key, group, id, before, after, dangling, reason });
@@ -189,7 +198,14 @@ impl OpenGroup<'_> {
     pub fn set_cursor(&mut self, after: Id, count: usize, reason: GroupReason) {
         let before = Some(std::mem::replace(&mut self.group.cursor, after));
         let (key, group) = (self.log.key.clone(), self.group.name.clone());
-        self.events.push(Event::Group { key, group, before, after: Some(after), count: count as u64, reason });
+        self.events.push(Event::Group {
+            key,
+            group,
+            before,
+            after: Some(after),
+            count: count as u64,
+            reason,
+        });
     }
 
     pub fn jump_to(&mut self, id: Id) {

@@ -98,7 +98,8 @@ impl Idempotence {
     /// A message's age is that of its entry's ID.
     pub fn expire(&mut self, now: u64) {
         let is_old = |id: &Id| id.ms.saturating_add(self.duration * 1000) <= now;
-        let due = self.producers.iter().filter(|(_, producer)| producer.oldest().is_some_and(is_old));
+        let due =
+            self.producers.iter().filter(|(_, producer)| producer.oldest().is_some_and(is_old));
         for name in due.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
             let mut producer = self.producers.remove(&name).unwrap_or_default();
             while producer.oldest().is_some_and(is_old) {

@@ -71,7 +71,12 @@ impl Log {
     }
 
     pub fn inspected(&self, group: Option<&Bytes>, count: usize, reason: Inspection) -> Event {
-        Event::Inspected { key: self.key.clone(), group: group.cloned(), count: count as u64, reason }
+        Event::Inspected {
+            key: self.key.clone(),
+            group: group.cloned(),
+            count: count as u64,
+            reason,
+        }
     }
 
     /// Whether a deletion may lie at or after `cursor`. Trims leave no such trace.
@@ -100,7 +105,9 @@ impl Log {
     /// A group's entries-read once it has gone from `cursor` to the next entry, `id`.
     pub fn count_read(&self, cursor: Id, read: Option<i64>, id: Id) -> Option<i64> {
         match read {
-            Some(read) if cursor >= self.first_id() && !self.has_hole_from(cursor) => known(read.wrapping_add(1)),
+            Some(read) if cursor >= self.first_id() && !self.has_hole_from(cursor) => {
+                known(read.wrapping_add(1))
+            }
             _ if self.added == 0 => read,
             _ => self.added_through(id),
         }
@@ -113,7 +120,8 @@ impl Log {
         if cursor.max(self.max_deleted_id) < self.first_id() {
             return Some(self.entries.len() as i64);
         }
-        let read = read.filter(|_| !self.has_hole_from(cursor)).or_else(|| self.added_through(cursor))?;
+        let read =
+            read.filter(|_| !self.has_hole_from(cursor)).or_else(|| self.added_through(cursor))?;
         Some((self.added as i64).wrapping_sub(read))
     }
 }

@@ -74,12 +74,22 @@ impl Stream {
         self.log.lag(group.cursor(), group.entries_read())
     }
 
-    pub(crate) fn open<'a>(&'a mut self, group: &[u8], events: &'a mut Vec<Event>) -> Option<OpenGroup<'a>> {
+    pub(crate) fn open<'a>(
+        &'a mut self,
+        group: &[u8],
+        events: &'a mut Vec<Event>,
+    ) -> Option<OpenGroup<'a>> {
         Some(OpenGroup { log: &self.log, group: self.groups.get_mut(group)?, events })
     }
 
     /// Takes an entry out, as far as `policy` allows. An emptied storage node stays.
-    fn remove(&mut self, id: Id, policy: Policy, reason: EntryReason, events: &mut Vec<Event>) -> Removal {
+    fn remove(
+        &mut self,
+        id: Id,
+        policy: Policy,
+        reason: EntryReason,
+        events: &mut Vec<Event>,
+    ) -> Removal {
         if policy == Policy::Acked && self.report_holders(id, events) {
             return Removal::Held;
         }

@@ -46,7 +46,10 @@ impl Nodes {
             Some((first, node)) if node.has_room(words, limits) => *first,
             _ => {
                 let size = FRAMING + names_size();
-                self.0.insert(id, Node { live: 0, deleted: 0, last: id, size, model: fields.clone() });
+                self.0.insert(
+                    id,
+                    Node { live: 0, deleted: 0, last: id, size, model: fields.clone() },
+                );
                 id
             }
         };
@@ -110,7 +113,8 @@ fn word_size(word: &[u8]) -> u64 {
     if let Some(number) = args::canonical_integer(word) {
         return integer_size(number);
     }
-    let steps = |size: u64, bounds: &[u64]| bounds.iter().filter(|&&bound| size >= bound).count() as u64;
+    let steps =
+        |size: u64, bounds: &[u64]| bounds.iter().filter(|&&bound| size >= bound).count() as u64;
     let length = word.len() as u64;
     let encoded = length + [1, 2, 5][steps(length, &[64, 4096]) as usize];
     encoded + 1 + steps(encoded, &[128, 16_383, 2_097_151, 268_435_455])

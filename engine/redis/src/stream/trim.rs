@@ -25,7 +25,11 @@ impl Stream {
         let length = self.entries().len();
         let stop = self.trim_nodes(trim, events);
         if let Some((reason, from)) = stop
-            && self.log.after(from).next().is_some_and(|entry| self.exceeds(trim.threshold, entry.0))
+            && self
+                .log
+                .after(from)
+                .next()
+                .is_some_and(|entry| self.exceeds(trim.threshold, entry.0))
         {
             events.push(self.log.unchanged(None, None, reason));
         }

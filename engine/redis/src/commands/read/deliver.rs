@@ -15,13 +15,19 @@ pub struct Reader<'a> {
 
 /// An entry as CLAIM returns it: with its idle time and count from before this delivery.
 fn with_past(id: Id, fields: &Fields, idle: i64, deliveries: u64) -> Reply {
-    Reply::Array(vec![Reply::Id(id), Reply::Fields(fields.clone()), Reply::Integer(idle), Reply::unsigned(deliveries)])
+    Reply::Array(vec![
+        Reply::Id(id),
+        Reply::Fields(fields.clone()),
+        Reply::Integer(idle),
+        Reply::unsigned(deliveries),
+    ])
 }
 
 impl Reader<'_> {
     /// The consumer's own pending entries after `id`.
     pub fn reread(&mut self, id: Id, request: &Request<'_>) {
-        let own = self.group.group.consumers().get(&self.consumer).map(|consumer| consumer.pending());
+        let own =
+            self.group.group.consumers().get(&self.consumer).map(|consumer| consumer.pending());
         let own = own.into_iter().flat_map(|own| own.iter_from(own.count_through(&id)));
         for id in own.take(self.most).map(|(id, ())| *id).collect::<Vec<_>>() {
             let fields = self.group.log.entries().get(&id);
@@ -101,11 +107,24 @@ impl Reader<'_> {
             (*read, cursor) = (log.count_read(cursor, *read, *id), *id);
             if no_ack {
                 let (key, group) = (log.key.clone(), self.group.group.name().clone());
-                self.group.events.push(Event::NoAck { key, group, id: *id, consumer: self.consumer.clone() });
+                self.group.events.push(Event::NoAck {
+                    key,
+                    group,
+                    id: *id,
+                    consumer: self.consumer.clone(),
+                });
             } else {
-                self.group.put(*id, Record::owned(&self.consumer, self.now, 1), PendingReason::Delivered);
+                self.group.put(
+                    *id,
+                    Record::owned(&self.consumer, self.now, 1),
+                    PendingReason::Delivered,
+                );
             }
-            self.found.push(if claims { with_past(*id, fields, 0, 0) } else { Reply::entry(entry) });
+            self.found.push(if claims {
+                with_past(*id, fields, 0, 0)
+            } else {
+                Reply::entry(entry)
+            });
         }
         if self.found.len() > claimed {
             self.group.set_cursor(cursor, self.found.len() - claimed, GroupReason::Read);

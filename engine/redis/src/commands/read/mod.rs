@@ -18,7 +18,9 @@ pub fn xread(call: &mut Call<'_>, args: Args<'_>) -> Result {
     let mut found = Vec::new();
     for &(key, start) in &request.sources {
         match call.server.keys.stream(key)? {
-            Some(stream) => add(&mut found, stream.key(), look(stream, start, request.count, call.events)),
+            Some(stream) => {
+                add(&mut found, stream.key(), look(stream, start, request.count, call.events))
+            }
             None if request.block.is_some() => {}
             None => call.unchanged(key, None, Why::NoKey),
         }
@@ -28,11 +30,17 @@ pub fn xread(call: &mut Call<'_>, args: Args<'_>) -> Result {
 
 fn look(stream: &Stream, start: Start, most: usize, events: &mut Vec<Event>) -> Option<Vec<Reply>> {
     let found: Vec<Reply> = match start {
-        Start::After(id) | Start::Now(id) => stream.log.after(id).take(most).map(Reply::entry).collect(),
-        Start::Newest | Start::Undelivered => stream.entries().last().map(Reply::entry).into_iter().collect(),
+        Start::After(id) | Start::Now(id) => {
+            stream.log.after(id).take(most).map(Reply::entry).collect()
+        }
+        Start::Newest | Start::Undelivered => {
+            stream.entries().last().map(Reply::entry).into_iter().collect()
+        }
     };
     events.push(match (start, found.len(), stream.entries().len() as u64) {
-        (Start::Now(_), _, count @ 1..) => stream.log.unchanged(None, None, Why::BacklogSkipped { count }),
+        (Start::Now(_), _, count @ 1..) => {
+            stream.log.unchanged(None, None, Why::BacklogSkipped { count })
+        }
         (_, 0, _) => stream.log.unchanged(None, None, Why::NothingNew { pending: 0 }),
         (_, count, _) => stream.log.inspected(None, count, Inspection::Entries),
     });
@@ -72,7 +80,9 @@ fn add(found: &mut Vec<Reply>, key: &Bytes, entries: Option<Vec<Reply>>) {
 fn answer(call: &mut Call<'_>, request: &Request<'_>, found: Vec<Reply>) -> Result {
     match request.block {
         _ if !found.is_empty() => return Ok(Reply::Streams(found)),
-        Some(_) if call.in_transaction => call.unchanged(request.sources[0].0, None, Why::BlockIgnoredInTransaction),
+        Some(_) if call.in_transaction => {
+            call.unchanged(request.sources[0].0, None, Why::BlockIgnoredInTransaction)
+        }
         Some(until) => call.wait = Some(wait(call.words, request, until)),
         None => {}
     }

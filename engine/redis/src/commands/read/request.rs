@@ -37,8 +37,10 @@ impl<'a> Request<'a> {
         }
         let (keys, ids) = args.0.split_at(args.0.len() / 2);
         if keys.len() != ids.len() {
-            let template = "Unbalanced '%' list of streams: for each stream key an ID% must be specified.";
-            let values: [&[u8]; 2] = if for_group { [b"xreadgroup", b" or '>'"] } else { [b"xread", b", '+', or '$'"] };
+            let template =
+                "Unbalanced '%' list of streams: for each stream key an ID% must be specified.";
+            let values: [&[u8]; 2] =
+                if for_group { [b"xreadgroup", b" or '>'"] } else { [b"xread", b", '+', or '$'"] };
             return Err(Error::with(Fault::Syntax, template, &values));
         }
         if for_group && request.member.is_none() {
@@ -60,7 +62,8 @@ impl<'a> Request<'a> {
     fn take_option(&mut self, args: &mut Args<'a>, now: u64, for_group: bool) -> Result<()> {
         let mut group_option = |keyword: &str, following| match args.keyword(keyword, following) {
             true if !for_group => {
-                let template = "The % option is only supported by XREADGROUP. You called XREAD instead.";
+                let template =
+                    "The % option is only supported by XREADGROUP. You called XREAD instead.";
                 Err(Error::with(Fault::Syntax, template, &[keyword.as_bytes()]))
             }
             found => Ok(found),
@@ -70,17 +73,29 @@ impl<'a> Request<'a> {
         } else if group_option("NOACK", 0)? {
             self.no_ack = true;
         } else if group_option("CLAIM", 1)? {
-            let idle = args::integer_or(args.word(), "min-idle-time is not an integer or out of range")?;
-            self.claim = Some(idle.try_into().map_err(|_| Error::number("min-idle-time must be a positive integer"))?);
+            let idle =
+                args::integer_or(args.word(), "min-idle-time is not an integer or out of range")?;
+            self.claim = Some(
+                idle.try_into()
+                    .map_err(|_| Error::number("min-idle-time must be a positive integer"))?,
+            );
         } else if let Some(count) = args.option("COUNT") {
-            self.count = Some(args::saturated(args::integer(count)?)).filter(|&count| count > 0).unwrap_or(usize::MAX);
+            self.count = Some(args::saturated(args::integer(count)?))
+                .filter(|&count| count > 0)
+                .unwrap_or(usize::MAX);
         } else {
             let timeout = args.option("BLOCK").ok_or_else(Error::syntax)?;
-            self.block = Some(match args::integer_or(timeout, "timeout is not an integer or out of range")? {
-                ..0 => return Err(Error::number("timeout is negative")),
-                0 => None,
-                ms => Some(ms.checked_add_unsigned(now).ok_or_else(|| Error::number("timeout is out of range"))? as u64),
-            });
+            self.block = Some(
+                match args::integer_or(timeout, "timeout is not an integer or out of range")? {
+                    ..0 => return Err(Error::number("timeout is negative")),
+                    0 => None,
+                    ms => Some(
+                        ms.checked_add_unsigned(now)
+                            .ok_or_else(|| Error::number("timeout is out of range"))?
+                            as u64,
+                    ),
+                },
+            );
         }
         Ok(())
     }
@@ -88,7 +103,9 @@ impl<'a> Request<'a> {
 
 impl Start {
     fn read(word: &[u8], last: Id, for_group: bool) -> Result<Self> {
-        let misplaced = |template| Err(Error::with(Fault::MisplacedId { word: word.into() }, template, &[word, word]));
+        let misplaced = |template| {
+            Err(Error::with(Fault::MisplacedId { word: word.into() }, template, &[word, word]))
+        };
         match (args::before_nul(word), for_group) {
             (b">", true) => Ok(Self::Undelivered),
             (b"$", false) => Ok(Self::Now(last)),

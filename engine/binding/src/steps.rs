@@ -1,0 +1,64 @@
+//! The fields of a step, which JavaScript asks for one at a time.
+
+use pelscope::redis::{Bytes, Frame};
+use pelscope::{ReplyTree, Step};
+use serde::Serialize;
+use serde_bytes::ByteBuf;
+use wasm_bindgen::prelude::*;
+
+use crate::Engine;
+use crate::encode::to_js;
+
+#[derive(Serialize)]
+struct Woken<'a> {
+    client: &'a Bytes,
+    text: String,
+    resp: ByteBuf,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    pub fn line(&mut self, branch: usize, index: usize) -> String {
+        self.step(branch, index).action().line()
+    }
+
+    pub fn text(&mut self, branch: usize, index: usize) -> String {
+        self.step(branch, index).text()
+    }
+
+    pub fn resp(&mut self, branch: usize, index: usize) -> Vec<u8> {
+        self.step(branch, index).resp()
+    }
+
+    pub fn reply(&mut self, branch: usize, index: usize) -> JsValue {
+        to_js(&Frame::parse(&self.resp(branch, index)).as_ref().map(ReplyTree::from))
+    }
+
+    pub fn events(&mut self, branch: usize, index: usize) -> JsValue {
+        to_js(&self.step(branch, index).outcome().events)
+    }
+
+    pub fn explanation(&mut self, branch: usize, index: usize) -> JsValue {
+        let notes = self.step(branch, index).notes();
+        to_js(&notes.into_iter().map(|note| note.text).collect::<Vec<_>>())
+    }
+
+    pub fn blocked(&mut self, branch: usize, index: usize) -> bool {
+        self.step(branch, index).outcome().blocked
+    }
+
+    pub fn woken(&mut self, branch: usize, index: usize) -> JsValue {
+        let woken = self.step(branch, index).outcome().woken.iter().map(|woken| Woken {
+            client: &woken.client,
+            text: woken.reply.text(woken.protocol),
+            resp: woken.reply.encode(woken.protocol).into(),
+        });
+        to_js(&woken.collect::<Vec<_>>())
+    }
+}
+
+impl Engine {
+    fn step(&mut self, branch: usize, index: usize) -> Step<'_> {
+        self.playground.step_of(branch, index).expect("steps are never removed")
+    }
+}

@@ -1,0 +1,244 @@
+//! Splits a command into words as redis-cli does, mending what copying did to it. A command may
+//! run over several lines.
+
+use pelscope_redis::Words;
+use pelscope_redis::cli::{self, BadQuoting};
+
+use super::forms;
+use super::notices::{Notices, Remark};
+use super::text::{Lines, at_boundary, first_word, strip_invisible, strip_space, trim_start};
+
+/// Whole words that a shell, a web page or a word processor has disguised.
+const DISGUISES: [(&str, &str); 7] =
+    [("\\*", "*"), ("\\>", ">"), ("\\$", "$"), ("&gt;", ">"), ("＞", ">"), ("–", "-"), ("—", "-")];
+
+/// Each row's marks open and close a word in any combination.
+const QUOTES: [&[&str]; 3] = [&["“", "”", "„"], &["‘", "’"], &["&quot;"]];
+
+#[derive(Clone, Copy)]
+pub enum Unreadable {
+    Quoting(BadQuoting),
+    /// A final backslash has no line to join.
+    CutShort,
+}
+
+pub struct Lexer<'a> {
+    pub lines: Lines<'a>,
+    pub notices: Notices,
+    /// The command that was read last.
+    pub words: Words,
+    /// The comment after it, if any.
+    pub comment: &'a [u8],
+    /// How far the line that it starts on is indented.
+    pub indent: usize,
+    /// What is left of the current line.
+    pub rest: &'a [u8],
+    /// The word in the making, when it is not a plain run of bytes.
+    pub word: Vec<u8>,
+    /// A search for a closing quote has failed up to this line. Not repeating it keeps the work
+    /// linear, and the same goes for `uncurled`.
+    unclosed: u32,
+    uncurled: u32,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            lines: Lines::new(text),
+            notices: Notices::default(),
+            words: Words::default(),
+            comment: &[],
+            indent: 0,
+            rest: &[],
+            word: Vec::new(),
+            unclosed: 0,
+            uncurled: 0,
+        }
+    }
+
+    /// Reads the command that starts with `text` into `words`.
+    pub fn read(&mut self, text: &'a [u8]) -> Result<(), Unreadable> {
+        self.begin(text);
+        let mut lacks_fields = false;
+        loop {
+            while self.find_word()? {
+                lacks_fields = self.rest == b"*";
+                if !self.take_disguised() {
+                    self.take_word()?;
+                }
+            }
+            if !forms::wraps(text, self.indent, lacks_fields, &self.lines) {
+                return Ok(());
+            }
+            self.join();
+        }
+    }
+
+    pub fn begin(&mut self, text: &'a [u8]) {
+        (self.rest, self.comment) = (text, &[]);
+        self.words.clear();
+    }
+
+    /// Moves to the start of the next word, past spaces, continuations and a comment.
+    pub fn find_word(&mut self) -> Result<bool, Unreadable> {
+        loop {
+            match self.rest {
+                [] => return Ok(false),
+                [b' ' | b'\t' | b'\r', rest @ ..] => self.rest = rest,
+                [b'\\', rest @ ..] if trim_start(rest).is_empty() => {
+                    if self.lines.is_done() || forms::is_prompted(trim_start(self.lines.peek())) {
+                        return Err(Unreadable::CutShort);
+                    }
+                    self.join();
+                }
+                [b'#', rest @ ..] if at_boundary(rest) => self.drop_comment(),
+                [b'/', b'/', b' ', _, ..] => self.drop_comment(),
+                [0x80..=0xff, ..] if trim_start(self.rest).len() < self.rest.len() => {
+                    self.rest = trim_start(self.rest);
+                    self.notices.remark(Remark::Spaces);
+                }
+                _ => return Ok(true),
+            }
+        }
+    }
+
+    pub fn drop_comment(&mut self) {
+        self.comment = std::mem::take(&mut self.rest);
+        self.notices.remark(Remark::Comment);
+    }
+
+    pub fn join(&mut self) {
+        self.rest = self.lines.next().unwrap_or_default();
+        self.notices.remark(Remark::Joined);
+    }
+
+    /// Takes the next word if it is in curly quotes or is one of the [`DISGUISES`].
+    pub fn take_disguised(&mut self) -> bool {
+        if !matches!(self.rest, [b'\\' | b'&' | 0x80.., ..]) {
+            return false;
+        }
+        let (word, _) = first_word(self.rest);
+        // A dash that is being stored is meant as it stands.
+        let name = self.words.iter().next().unwrap_or_default();
+        let stores = name.eq_ignore_ascii_case(b"XADD") || name.eq_ignore_ascii_case(b"SET");
+        if let Some((_, plain)) = DISGUISES.iter().find(|pair| pair.0.as_bytes() == word)
+            && !(stores && *plain == "-")
+        {
+            self.words.push(plain.as_bytes());
+            self.rest = &self.rest[word.len()..];
+            self.notices.rewrote("paste.symbol", word, plain.as_bytes());
+            return true;
+        }
+        QUOTES.iter().any(|marks| self.take_curly(marks))
+    }
+
+    fn take_curly(&mut self, marks: &[&str]) -> bool {
+        let strip = |text: &'a [u8]| marks.iter().find_map(|m| text.strip_prefix(m.as_bytes()));
+        let Some(inner) = strip(self.rest).filter(|_| self.uncurled < self.lines.number) else {
+            return false;
+        };
+        for end in 0..inner.len() {
+            if let Some(rest) = strip(&inner[end..]).filter(|rest| at_boundary(rest)) {
+                self.words.push(&inner[..end]);
+                self.rest = rest;
+                self.notices.remark(Remark::Quotes);
+                return true;
+            }
+        }
+        self.uncurled = self.lines.number;
+        false
+    }
+
+    fn take_word(&mut self) -> Result<(), Unreadable> {
+        let is_plain = |byte: &u8| matches!(byte, b'!' | b'#'..=b'&' | b'('..=b'[' | b']'..=b'~');
+        let (plain, rest) =
+            self.rest.split_at(self.rest.iter().take_while(|b| is_plain(b)).count());
+        self.rest = rest;
+        if matches!(rest, [] | [b' ', ..]) {
+            self.words.push(plain);
+            return Ok(());
+        }
+        self.word.clear();
+        self.word.extend_from_slice(plain);
+        while let Some(byte) = self.next_in_word() {
+            self.word.push(byte);
+            if matches!(byte, b'"' | b'\'') {
+                self.copy_quoted(byte, |quote, next| quote == b'"' || next == b'\'')?;
+                self.word.push(byte);
+            }
+        }
+        cli::take_word(&mut self.word.as_slice(), &mut self.words).map_err(Unreadable::Quoting)?;
+        Ok(())
+    }
+
+    /// The next byte outside quotes, unless the word ends here.
+    pub fn next_in_word(&mut self) -> Option<u8> {
+        loop {
+            if let Some(rest) = strip_invisible(self.rest) {
+                self.rest = rest;
+                self.notices.remark(Remark::Spaces);
+            } else if self.rest == b"\\" && self.can_join() {
+                self.join();
+            } else {
+                let (byte, rest) = self.rest.split_first()?;
+                if strip_space(self.rest).is_some() {
+                    return None;
+                }
+                self.rest = rest;
+                return Some(*byte);
+            }
+        }
+    }
+
+    /// A backslash that ends a word may be a value's own, as in `C:\`.
+    fn can_join(&self) -> bool {
+        let next = trim_start(self.lines.peek());
+        let is_command = next.len() == self.lines.peek().len() && forms::is_command(next);
+        !(next.is_empty() || is_command || forms::starts_anew(next) || forms::is_reply(next))
+    }
+
+    /// Copies the text up to the closing `quote` into `word`, over as many lines as it takes.
+    /// `escapes` says whether a backslash inside that quote shields the next byte.
+    pub fn copy_quoted(
+        &mut self,
+        quote: u8,
+        escapes: fn(u8, u8) -> bool,
+    ) -> Result<(), Unreadable> {
+        let opening = self.lines.clone();
+        loop {
+            let length = match self.rest {
+                [b'\\', next, ..] if escapes(quote, *next) => 2,
+                [first, rest @ ..] if *first == quote => {
+                    let carried = self.lines.number > opening.number;
+                    // On a later line, a quote with a word after it opens a value of its own.
+                    if carried && rest.first().is_some_and(u8::is_ascii_alphanumeric) {
+                        break;
+                    }
+                    if carried {
+                        self.notices.remark(Remark::Joined);
+                    }
+                    self.rest = rest;
+                    return Ok(());
+                }
+                [_, ..] => 1,
+                [] if opening.number < self.unclosed
+                    || self.lines.upcoming().is_empty()
+                    || forms::starts_anew(self.lines.peek()) =>
+                {
+                    break;
+                }
+                [] => {
+                    self.word.push(b'\n');
+                    self.rest = self.lines.next().unwrap_or_default();
+                    continue;
+                }
+            };
+            let (copied, rest) = self.rest.split_at(length);
+            self.word.extend_from_slice(copied);
+            self.rest = rest;
+        }
+        self.unclosed = self.unclosed.max(self.lines.number);
+        self.lines = opening;
+        Err(Unreadable::Quoting(BadQuoting::Unclosed))
+    }
+}

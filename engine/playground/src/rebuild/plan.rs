@@ -1,0 +1,207 @@
+//! The ordinary commands that build a stream in a given state.
+//!
+//! A record can be made only for an entry that exists, so a dangling entry is added with
+//! placeholder contents and removed at the end.
+
+use std::collections::BTreeSet;
+
+use pelscope_redis::event::Record;
+use pelscope_redis::{Bytes, Id, Words};
+
+use super::state::{DEFAULT_IDMP, Group, Stream};
+
+const IDS_PER_COMMAND: usize = 100;
+/// Claimed and acknowledged by consumers that have been active but own nothing now.
+const ERRAND: Id = Id { ms: 0, seq: 1 };
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// Each command has its own time, which gives consumers their idle and inactive times too.
+    Timed,
+    /// Every command runs now.
+    AtOnce,
+}
+
+pub struct Command {
+    pub time: u64,
+    pub words: Words,
+}
+
+impl Command {
+    /// Adds keywords and numbers, which are separated by spaces.
+    fn plain(&mut self, text: impl AsRef<str>) -> &mut Self {
+        text.as_ref().split(' ').for_each(|word| self.words.push(word.as_bytes()));
+        self
+    }
+
+    fn data(&mut self, word: &[u8]) -> &mut Self {
+        self.words.push(word);
+        self
+    }
+
+    fn ids<'a>(&mut self, ids: impl IntoIterator<Item = &'a Id>) -> &mut Self {
+        ids.into_iter().fold(self, |command, id| command.plain(id.to_string()))
+    }
+}
+
+struct Plan<'a> {
+    key: &'a [u8],
+    now: u64,
+    pace: Pace,
+    commands: Vec<Command>,
+}
+
+/// The commands, in order of time. None comes after `now`, which is no earlier than any time in
+/// the stream. `key` must not exist.
+pub fn commands(key: &[u8], stream: &Stream, now: u64, pace: Pace) -> Vec<Command> {
+    let mut plan = Plan { key, now, pace, commands: Vec::new() };
+    let contacts = stream.consumers().map(|it| it.active.unwrap_or(it.seen).min(it.seen));
+    let start = contacts.min().unwrap_or(now);
+
+    let ids = stream.records().map(|(id, _)| *id);
+    let mut placeholders: BTreeSet<_> = ids.filter(|id| !stream.entries.contains_key(id)).collect();
+    let has_errand = pace == Pace::Timed
+        && stream.groups.values().any(|group| idle_hands(group).next().is_some())
+        && !stream.entries.contains_key(&ERRAND)
+        && placeholders.insert(ERRAND);
+
+    plan.entries(start, stream, &placeholders);
+    for (name, group) in &stream.groups {
+        plan.group(start, name, group, has_errand);
+    }
+    plan.remove(stream, &placeholders);
+    plan.commands.sort_by_key(|command| command.time);
+    plan.commands
+}
+
+/// The consumers that have been active but own nothing, with the time of that activity.
+fn idle_hands(group: &Group) -> impl Iterator<Item = (&Bytes, u64)> {
+    let owners = group.pending.iter().filter_map(|(_, record)| record.owner.as_ref());
+    let owners: BTreeSet<_> = owners.collect();
+    let others = group.consumers.iter().filter(move |(name, _)| !owners.contains(name));
+    others.filter_map(|(name, consumer)| Some((name, consumer.active?)))
+}
+
+/// Runs of records that one command can make.
+fn batches(pending: &[(Id, Record)]) -> impl Iterator<Item = (&Record, Vec<&Id>)> {
+    let runs = pending.chunk_by(|a, b| a.1 == b.1).flat_map(|run| run.chunks(IDS_PER_COMMAND));
+    runs.map(|run| (&run[0].1, run.iter().map(|(id, _)| id).collect()))
+}
+
+impl Plan<'_> {
+    fn time_for(&self, wanted: u64) -> u64 {
+        if self.pace == Pace::Timed { wanted } else { self.now }
+    }
+
+    fn add(&mut self, time: u64, name: &str) -> &mut Command {
+        let index = self.commands.len();
+        self.commands.push(Command { time: self.time_for(time), words: Words::default() });
+        self.commands[index].plain(name)
+    }
+
+    fn on_key(&mut self, time: u64, name: &str) -> &mut Command {
+        let key = self.key;
+        self.add(time, name).data(key)
+    }
+
+    fn entries(&mut self, time: u64, stream: &Stream, placeholders: &BTreeSet<Id>) {
+        let ids: BTreeSet<_> = stream.entries.keys().chain(placeholders).collect();
+        for id in &ids {
+            let add = self.on_key(time, "XADD").ids([*id]);
+            match stream.entries.get(id) {
+                Some(fields) => fields.iter().fold(add, |add, word| add.data(word)),
+                None => add.plain("placeholder 1"),
+            };
+        }
+        if ids.is_empty() {
+            // Only a group can make a stream without using up an ID.
+            self.on_key(time, "XGROUP CREATE").plain("placeholder 0 MKSTREAM");
+            self.on_key(time, "XGROUP DESTROY").plain("placeholder");
+        }
+        // ENTRIESREAD is capped at entries-added, so that has to be high enough first.
+        let most_read = stream.groups.values().filter_map(|group| group.entries_read).max();
+        if let Some(read) = most_read.filter(|&read| read > ids.len() as u64) {
+            let top = ids.last().map_or(Id::MIN, |id| **id);
+            self.on_key(time, "XSETID").plain(format!("{top} ENTRIESADDED {read}"));
+        }
+        if stream.idmp != DEFAULT_IDMP {
+            let [duration, size] = stream.idmp;
+            self.on_key(time, "XCFGSET")
+                .plain(format!("IDMP-DURATION {duration} IDMP-MAXSIZE {size}"));
+        }
+    }
+
+    fn group(&mut self, start: u64, name: &[u8], group: &Group, has_errand: bool) {
+        let create = self.on_key(start, "XGROUP CREATE").data(name).ids([&group.last_delivered]);
+        if let Some(read) = group.entries_read {
+            create.plain(format!("ENTRIESREAD {read}"));
+        }
+        for (consumer, times) in &group.consumers {
+            let born = times.active.unwrap_or(times.seen);
+            self.on_key(born, "XGROUP CREATECONSUMER").data(name).data(consumer);
+        }
+        for (consumer, active) in idle_hands(group).filter(|_| has_errand) {
+            let claim = self.on_key(active, "XCLAIM").data(name).data(consumer);
+            claim.plain(format!("0 {ERRAND} FORCE JUSTID"));
+            self.on_key(active, "XACK").data(name).ids([&ERRAND]);
+        }
+        for (record, ids) in batches(&group.pending) {
+            if let Some(owner) = &record.owner {
+                let active = group.consumers.get(owner).and_then(|consumer| consumer.active);
+                self.deliver(name, owner, active.unwrap_or(self.now), record, &ids);
+            } else {
+                let release = self.on_key(self.now, "XNACK").data(name);
+                release.plain(format!("FAIL IDS {}", ids.len())).ids(ids);
+                release.plain(format!("RETRYCOUNT {} FORCE", record.deliveries));
+            }
+        }
+        for (consumer, times) in &group.consumers {
+            if times.active.is_some_and(|active| self.time_for(active) < self.time_for(times.seen))
+            {
+                // A claim that finds nothing moves the consumer's seen time alone.
+                self.on_key(times.seen, "XCLAIM").data(name).data(consumer).plain("0 0-0");
+            }
+        }
+    }
+
+    fn deliver(&mut self, group: &[u8], owner: &[u8], active: u64, record: &Record, ids: &[&Id]) {
+        let time = self.time_for(active);
+        // Only a history read delivers later than its consumer was last active.
+        let reread = record.delivered_at > time && record.deliveries > 0;
+        let idle = time.saturating_sub(record.delivered_at);
+        let count = record.deliveries - u64::from(reread);
+        let claim = self.on_key(time, "XCLAIM").data(group).data(owner).plain("0");
+        claim
+            .ids(ids.iter().copied())
+            .plain(format!("IDLE {idle} RETRYCOUNT {count} FORCE JUSTID"));
+        if reread {
+            // A batch is a run of the group's PEL, so the owner has no other record within it.
+            let before = match *ids[0] {
+                Id { ms, seq: 0 } => Id { ms: ms.saturating_sub(1), seq: u64::MAX },
+                Id { ms, seq } => Id { ms, seq: seq - 1 },
+            };
+            let key = self.key;
+            let read = self.add(record.delivered_at, "XREADGROUP GROUP").data(group).data(owner);
+            read.plain(format!("COUNT {} STREAMS", ids.len())).data(key).ids([&before]);
+        }
+    }
+
+    fn remove(&mut self, stream: &Stream, placeholders: &BTreeSet<Id>) {
+        // Trimming leaves max-deleted-entry-id alone, which XSETID could not put back to 0-0. It
+        // goes first, since after XDEL it can leave an empty node that Redis 8.8.0 fails to load.
+        let first = stream.entries.keys().next();
+        let (trimmed, deleted): (Vec<&Id>, Vec<_>) =
+            placeholders.iter().partition(|id| first.is_none_or(|first| *id < first));
+        if !trimmed.is_empty() {
+            let threshold = first.map_or("MAXLEN 0".into(), |first| format!("MINID {first}"));
+            self.on_key(self.now, "XTRIM").plain(threshold);
+        }
+        for ids in deleted.chunks(IDS_PER_COMMAND) {
+            self.on_key(self.now, "XDEL").ids(ids.iter().copied());
+        }
+        let Stream { last_id, entries_added, max_deleted, .. } = stream;
+        let last = deleted.last().map_or(last_id, |&top| top.max(last_id));
+        let counters = format!("{last} ENTRIESADDED {entries_added} MAXDELETEDID {max_deleted}");
+        self.on_key(self.now, "XSETID").plain(counters);
+    }
+}

@@ -1,0 +1,243 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  button,
+  cells,
+  expectRows,
+  expectText,
+  openExample,
+  pel,
+  stream,
+  transcript,
+} from "./page-support.js";
+import { command, eventually, open } from "./support.js";
+
+const held = (id, owner = "alice", idle = "0 s") => [id, owner, idle, "1"];
+const figure = (page, group) => page.locator("pel-diagram figure").filter({ hasText: group });
+const lit = async (figure) =>
+  (await figure.locator(".node.lit, .fate .lit").allTextContents()).map((text) => text.trim());
+
+test("typed commands get Redis's replies and fill the tables", async (t) => {
+  const page = await openExample(t);
+  await command(page, "FLUSHALL");
+  await command(page, 'XADD jobs * task "blue mug"');
+  await expectText(transcript(page), /"1710000005000-0"/);
+  await command(page, "XGROUP CREATE jobs crew 0");
+  await command(page, "XREADGROUP GROUP crew dana STREAMS jobs >");
+  await expectRows(pel(page, "crew"), [held("1710000005000-0", "dana")]);
+  await expectRows(stream(page, "jobs"), [["1710000005000-0", 'task "blue mug"']]);
+  await button(page, "+10 s").click();
+  await expectRows(pel(page, "crew"), [held("1710000005000-0", "dana", "10 s")]);
+  await expectRows(page.getByRole("table", { name: "Consumers of crew" }), [
+    ["dana", "1", "10 s", "10 s"],
+  ]);
+  await command(page, "XACK jobs crew");
+  await expectText(transcript(page), /\(error\) ERR wrong number of arguments for 'xack' command/);
+  await command(page, "XACK jobs crew 1710000005000-0");
+  await expectRows(pel(page, "crew"), []);
+});
+
+test("the three XNACK modes are one click each", async (t) => {
+  const page = await openExample(t);
+  for (const mode of ["SILENT", "FAIL", "FATAL"]) await button(page, mode).click();
+  await expectRows(pel(page, "billing"), [
+    ["1-0", "nobody", "–", "0", "released"],
+    ["2-0", "nobody", "–", "1", "released"],
+    ["3-0", "nobody", "–", "max", "released"],
+  ]);
+  await expectText(transcript(page), /XNACK orders billing FATAL IDS 1 3-0\s+\(integer\) 1/);
+});
+
+test("KEEPREF, DELREF and ACKED each light the diagram differently", async (t) => {
+  const page = await openExample(t);
+  const outcomes = {
+    KEEPREF: [
+      ["1 acknowledged", "deleted"],
+      ["1 dangling", "deleted"],
+    ],
+    DELREF: [
+      ["2 acknowledged", "deleted"],
+      ["1 dropped unfinished", "deleted"],
+    ],
+    ACKED: [["3 acknowledged", "kept"], ["kept"]],
+  };
+  for (const [policy, expected] of Object.entries(outcomes)) {
+    await button(page, policy).click();
+    await eventually(async () =>
+      assert.deepEqual(
+        [await lit(figure(page, "billing")), await lit(figure(page, "shipping"))],
+        expected,
+      ),
+    );
+  }
+  await expectText(figure(page, "shipping"), /This group is why ACKED kept the entry/);
+  await expectRows(pel(page, "shipping"), [
+    [...held("1-0", "bob", "5 s"), "dangling"],
+    held("3-0", "bob", "5 s"),
+  ]);
+});
+
+test("the example's buttons go on working when its entries have run out, and after a reset", async (t) => {
+  const page = await openExample(t);
+  for (let clicks = 0; clicks < 6; clicks++) await button(page, "FAIL").click();
+  await eventually(async () =>
+    assert.equal(
+      (await cells(pel(page, "billing"))).filter((row) => row[1] === "nobody").length,
+      6,
+    ),
+  );
+  await button(page, "Reset").click();
+  await button(page, "KEEPREF").click();
+  await expectRows(pel(page, "shipping"), [[...held("1710000000000-0", "bob"), "dangling"]]);
+});
+
+test("a row's action issues the visible command, and the entry's life tells of it", async (t) => {
+  const page = await openExample(t);
+  await button(pel(page, "shipping"), "Act on 2-0").click();
+  await button(page.getByRole("dialog", { name: "Act on 2-0" }), "FATAL").click();
+  await expectText(transcript(page), /XNACK orders shipping FATAL IDS 1 2-0/);
+  await button(stream(page, "orders"), "2-0").click();
+  await expectText(
+    page.locator("pel-life .lives"),
+    /billing[\s\S]*\+00:05\.0[\s\S]*alice[\s\S]*shipping[\s\S]*bob[\s\S]*FATAL/,
+  );
+});
+
+test("undo, redo, the timeline and a click on a step show the state then", async (t) => {
+  const page = await openExample(t);
+  await command(page, "XACK orders billing 1-0 2-0");
+  await expectRows(pel(page, "billing"), [["3-0"]]);
+  await button(page, "Undo").click();
+  await expectRows(pel(page, "billing"), [["1-0"], ["2-0"], ["3-0"]]);
+  await button(page, "Redo").click();
+  await expectRows(pel(page, "billing"), [["3-0"]]);
+  await button(page, "> XADD orders 2-0 item lamp").click();
+  await expectRows(stream(page, "orders"), [["1-0"], ["2-0"]]);
+  await page.getByRole("slider", { name: "Timeline" }).press("End");
+  await expectRows(pel(page, "billing"), [["3-0"]]);
+});
+
+test("running from the past sets the later steps aside, and Reset can be undone", async (t) => {
+  const page = await openExample(t);
+  await button(page, "> XADD orders 2-0 item lamp").click();
+  await command(page, "XDEL orders 1-0");
+  await page.getByText("7 steps set aside").waitFor();
+  await button(page, "Bring back").click();
+  await expectRows(pel(page, "billing"), [["1-0"], ["2-0"], ["3-0"]]);
+  await button(page, "Reset").click();
+  await page.getByText("Nothing here yet").waitFor();
+  await button(page, "Undo").click();
+  await expectRows(pel(page, "billing"), [["1-0"], ["2-0"], ["3-0"]]);
+});
+
+test("a playing clock moves idle times and takes one step of history", async (t) => {
+  const page = await openExample(t, { before: (page) => page.clock.install() });
+  await page.clock.pauseAt(Date.now() + 600_000);
+  await button(page, "Play the clock").click();
+  await page.clock.runFor(3000);
+  await button(page, "Pause the clock").click();
+  await page.clock.runFor(3000);
+  await expectRows(
+    pel(page, "billing"),
+    ["1-0", "2-0", "3-0"].map((id) => held(id, "alice", "3 s")),
+  );
+  await page.getByText("step 10 of 10", { exact: true }).waitFor();
+  await expectText(transcript(page), /clock \+3 s/);
+});
+
+test("a client's tab shows that it waits, until another client wakes it", async (t) => {
+  const page = await openExample(t);
+  await button(page, "New client").click();
+  await command(page, "XREAD BLOCK 5000 STREAMS orders $");
+  await button(page, "client2 waiting").waitFor();
+  await page.getByText("It times out in 5 s.").waitFor();
+  await button(page, "main").click();
+  await command(page, "XADD orders 9-0 item vase");
+  await expectText(transcript(page), /client2 gets its reply:[\s\S]*"vase"/);
+  await button(page, "client2").waitFor();
+});
+
+test("a paste runs whole, follows its client, and says what it could not read", async (t) => {
+  const page = await openExample(t);
+  await command(page, ':client b\nXACK orders billing 1-0\nXADD orders * item "open');
+  await expectRows(pel(page, "billing"), [["2-0"], ["3-0"]]);
+  await page.getByText(/^Line 3:/).waitFor();
+  assert.equal(await button(page, "b").getAttribute("aria-pressed"), "true");
+});
+
+test("a limit is reported and loses nothing", async (t) => {
+  const page = await openExample(t);
+  await command(page, ":advance 9999999d");
+  await expectText(page.locator("pel-console .notices"), /9999/);
+  await expectRows(
+    pel(page, "billing"),
+    ["1-0", "2-0", "3-0"].map((id) => held(id)),
+  );
+});
+
+test("markup and odd bytes in names stay text in every view", async (t) => {
+  const page = await openExample(t);
+  const name = "<img/src=x/onerror=alert(1)>";
+  await command(page, `XADD ${name} 1-0 ${name} ${name}\nXGROUP CREATE ${name} ${name} 0`);
+  await command(page, `XREADGROUP GROUP ${name} "\\xff${name}" STREAMS ${name} >`);
+  await expectRows(pel(page, name), [["1-0", `\\xff${name}`]]);
+  await button(pel(page, name), "1-0").click();
+  await button(pel(page, name), "Act on 1-0").click();
+  assert.equal(await page.locator("img").count(), 0);
+  await button(page.getByRole("dialog").getByRole("group", { name: "Release" }), "Compare").click();
+  await expectRows(pel(page, name).first(), [["1-0", "nobody"]]);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("long tables draw a window, scroll to their end and follow the last step", async (t) => {
+  const page = await openExample(t);
+  const adds = Array.from({ length: 3000 }, (_, i) => `XADD big ${i + 1}-0 n ${i}`);
+  await command(
+    page,
+    [...adds, "XGROUP CREATE big g 0", "XREADGROUP GROUP g c STREAMS big >"].join("\n"),
+  );
+  const table = pel(page, "g");
+  const inView = (id) =>
+    eventually(async () => {
+      const row = await button(table, id).boundingBox();
+      const view = await page.locator("pel-pending .scroller").boundingBox();
+      assert.ok(row.y >= view.y && row.y + row.height <= view.y + view.height + 1);
+    });
+  await inView("1-0");
+  assert.equal(await table.getAttribute("aria-rowcount"), "3001");
+  assert.ok((await cells(table)).length < 40);
+  assert.ok((await page.locator("pel-console .step").count()) < 40);
+  await page
+    .locator("pel-pending .scroller")
+    .evaluate((view) => view.scrollTo(0, view.scrollHeight));
+  await inView("3000-0");
+  await command(page, "XNACK big g FAIL IDS 1 1500-0");
+  await inView("1500-0");
+});
+
+test("any key can be chosen, and further groups can be shown", async (t) => {
+  const page = await openExample(t);
+  const lines = [..."abcdef"].flatMap((n) => [
+    `SET s${n} value-${n}`,
+    `XGROUP CREATE orders g${n} 0`,
+  ]);
+  await command(page, lines.join("\n"));
+  await button(page, "Show 4 more groups").click();
+  await pel(page, "shipping").waitFor();
+  await page.getByRole("combobox", { name: "Key" }).selectOption("sc");
+  await expectText(page.locator("pel-stream p"), /value-c/);
+});
+
+test("the page says so when the wasm cannot load", async (t) => {
+  const page = await open(t, "", {
+    before: (page) => page.route("**/*.wasm", (route) => route.abort()),
+    expected: /Failed to load resource/,
+  });
+  await expectText(page.getByRole("alert"), /The WebAssembly engine could not load/);
+});
+
+test("the page works in Firefox", async (t) => {
+  const page = await openExample(t, { browser: "firefox" });
+  await command(page, "XNACK orders billing FATAL IDS 1 2-0");
+  await expectRows(pel(page, "billing"), [["1-0"], ["2-0", "nobody", "–", "max"], ["3-0"]]);
+});

@@ -1,0 +1,81 @@
+//! The commands that stream examples use beside streams.
+
+use super::{Generator, Line, Maker};
+
+const SETTINGS: &[&str] = &[
+    "stream-node-max-entries",
+    "stream-node-max-bytes",
+    "stream-idmp-duration",
+    "stream-idmp-maxsize",
+    "STREAM-IDMP-MAXSIZE",
+    "stream-none",
+];
+
+const KEY_PATTERNS: &[&str] =
+    &["*", "*", "?", "[s-t]", "[^s]", "[t-s]*", "o*r", "\\s", "[", "[s", "", "*\\", "**?", "k*\n"];
+
+pub(super) const MAKERS: &[Maker] = &[
+    (2, |it| some_keys(it, "DEL")),
+    (2, |it| some_keys(it, "EXISTS")),
+    (2, |it| Line::of("TYPE").word(it.key())),
+    (2, |it| Line::of("KEYS").word(it.one_of(KEY_PATTERNS))),
+    (2, |it| Line::of("RENAME").word(it.key()).word(it.key())),
+    (3, expire),
+    (3, |it| Line::of("TTL").word(it.key())),
+    (1, flush),
+    (1, |it| Line::of("PING").then(it.flag(40, "hello"))),
+    (1, |_| Line::of("TIME")),
+    (2, set),
+    (2, |it| Line::of("GET").word(it.key())),
+    (6, |_| Line::of("MULTI")),
+    (1, |it| Line::of(it.pick::<&str>(&["EXEC", "DISCARD", "XNOSUCH a b", "XINFO", "CONFIG"]))),
+    (3, |it| Line::of("HELLO").then(it.maybe(90, |it| Line(vec![it.count(2..4)])))),
+    (2, config_get),
+    (3, config_set),
+];
+
+fn some_keys(it: &mut Generator, name: &str) -> Line {
+    Line::of(name).word(it.key()).then(it.maybe(30, |it| Line(vec![it.key()])))
+}
+
+fn expire(it: &mut Generator) -> Line {
+    let mut line = Line::of("EXPIRE").word(it.key()).word(it.count(0..6));
+    while it.chance(20) {
+        line = line.word(it.one_of(&["NX", "XX", "GT", "LT"]));
+    }
+    line
+}
+
+fn flush(it: &mut Generator) -> Line {
+    let mode = *it.pick(&["", "", "SYNC", "ASYNC"]);
+    Line::of(it.pick::<&str>(&["FLUSHALL", "FLUSHDB"])).keywords(mode)
+}
+
+fn set(it: &mut Generator) -> Line {
+    // A string on a stream's key spoils the rest of the episode, unless it expires.
+    let (key, expires) = if it.chance(30) { (it.key(), 95) } else { ("other".into(), 40) };
+    let options = [it.flag(40, "NX"), it.counted(expires, "EX", 1..3)];
+    Line::of("SET").word(key).word(it.count(0..9)).then(it.shuffled(options))
+}
+
+fn config_get(it: &mut Generator) -> Line {
+    let patterns = ["stream-*", "*stream*", "STREAM-n*", "stream-idmp-???????", "stream-[i]*"];
+    let mut line = Line::of("CONFIG GET");
+    for _ in 0..*it.pick(&[0, 1, 1, 1, 2, 3]) {
+        line = line.word(if it.chance(50) { it.one_of(&patterns) } else { it.one_of(SETTINGS) });
+    }
+    line
+}
+
+fn config_set(it: &mut Generator) -> Line {
+    let mut line = Line::of("CONFIG SET");
+    for _ in 0..*it.pick(&[0, 1, 1, 1, 1, 1, 2, 2]) {
+        let value = if it.chance(15) {
+            it.one_of(&["100", "1kb", "1k", "2MB", "5b"])
+        } else {
+            it.count(0..7)
+        };
+        line = line.word(it.one_of(SETTINGS)).word(value);
+    }
+    line.then(it.flag(3, "stream-idmp-maxsize"))
+}

@@ -1,0 +1,266 @@
+//! Seeded scripts that know the state they have built, so that most commands do something.
+
+mod groups;
+mod keyspace;
+mod streams;
+mod values;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+use pelscope_redis::Server;
+
+use crate::{Input, START, Script, Wire, Word, engine, is};
+
+/// A command under construction.
+#[derive(Default)]
+struct Line(Vec<Word>);
+
+impl Line {
+    fn of(keywords: &str) -> Self {
+        Self::default().keywords(keywords)
+    }
+
+    fn keywords(mut self, keywords: &str) -> Self {
+        self.0.extend(keywords.split_whitespace().map(Word::from));
+        self
+    }
+
+    fn word(mut self, word: impl AsRef<[u8]>) -> Self {
+        self.0.push(word.as_ref().to_vec());
+        self
+    }
+
+    fn then(mut self, more: Self) -> Self {
+        self.0.extend(more.0);
+        self
+    }
+}
+
+/// A way to write a command, and how often to use it.
+type Maker = (u32, fn(&mut Generator) -> Line);
+
+#[derive(Default)]
+struct Client {
+    name: Word,
+    unanswered: usize,
+    in_transaction: bool,
+}
+
+struct Generator {
+    random: Rng,
+    server: Server,
+    script: Script,
+    keys: Vec<Word>,
+    groups: Vec<Word>,
+    consumers: Vec<Word>,
+    clients: Vec<Client>,
+    speaker: usize,
+    /// Each episode has a character of its own; these are percentages.
+    odd_values: u32,
+    malformed: u32,
+    blocking: u32,
+    automatic_ids: u32,
+    idempotent: u32,
+}
+
+/// A few hundred inputs that start from an empty server and end by reading every stream in full.
+pub fn episode(seed: u64) -> Script {
+    let mut generator = Generator::new(seed);
+    // If the engine panics, the script so far is the one to look at.
+    let _ = catch_unwind(AssertUnwindSafe(|| generator.write()));
+    generator.script
+}
+
+impl Generator {
+    fn new(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let binary = random.u32(..5) == 0;
+        let mut names = |plain: [&str; 3], odd: [&[u8]; 3]| -> Vec<Word> {
+            let names = if binary { odd } else { plain.map(str::as_bytes) };
+            names[..random.usize(1..=3)].iter().map(|name| name.to_vec()).collect()
+        };
+        let keys = names(["s", "t", "u"], [b"k \xff\r\n", b"", b"a\0b"]);
+        let groups = names(["g", "h", "i"], [b"g\0'\n", "组".as_bytes(), b""]);
+        let consumers = names(["bo", "al", "cy"], [b"", b"\"\\\x80", b"c\0#"]);
+        let clients = [crate::first_client(), "b".into(), "c".into(), "d".into()];
+        let mut one_of = |levels: &[u32]| levels[random.usize(..levels.len())];
+        Self {
+            odd_values: one_of(&[0, 0, 2, 10]),
+            malformed: one_of(&[0, 2, 5, 25]),
+            blocking: one_of(&[0, 0, 0, 10, 60]),
+            automatic_ids: one_of(&[0, 0, 50, 100]),
+            idempotent: one_of(&[0, 0, 5, 60]),
+            server: Server::new(START),
+            script: Script { start: START, inputs: Vec::new() },
+            clients: clients.map(|name| Client { name, ..Client::default() }).into(),
+            speaker: 0,
+            random,
+            keys,
+            groups,
+            consumers,
+        }
+    }
+
+    fn write(&mut self) {
+        // Leaving some commands out and favouring others reaches states that an even mix does not.
+        let makers = [streams::MAKERS, groups::MAKERS, keyspace::MAKERS].concat();
+        let weigh = |(weight, make): Maker| (weight * *self.pick(&[0, 1, 1, 1, 1, 3]), make);
+        let mut makers: Vec<_> = makers.into_iter().map(weigh).collect();
+        makers.push((40, streams::xadd));
+        let total: u32 = makers.iter().map(|(weight, _)| weight).sum();
+
+        self.set_the_scene();
+        for _ in 0..self.random.u32(50..500) {
+            match self.random.u32(..200) {
+                0..12 => self.advance(),
+                12 if self.chance(30) => self.disconnect(),
+                _ => {
+                    self.choose_speaker();
+                    let mut roll = self.random.u32(..total);
+                    let chosen = makers.iter().find(|(weight, _)| {
+                        let passed = roll.checked_sub(*weight);
+                        roll = passed.unwrap_or(0);
+                        passed.is_none()
+                    });
+                    let line = if self.clients[self.speaker].in_transaction && self.chance(25) {
+                        Line::of(self.pick::<&str>(&["EXEC", "EXEC", "EXEC", "DISCARD"]))
+                    } else {
+                        chosen.expect("the roll is below the total").1(self)
+                    };
+                    let line = self.spoil(line);
+                    self.say(line);
+                }
+            }
+        }
+        for key in self.keys.clone() {
+            let words = Line::of("XINFO STREAM").word(key).keywords("FULL COUNT 0").0;
+            self.play(Input::Command { client: "audit".into(), words });
+        }
+    }
+
+    fn set_the_scene(&mut self) {
+        if self.chance(25) {
+            self.say(Line::of("HELLO 3"));
+        }
+        if self.chance(70) {
+            let entries = self.number(1..7);
+            self.say(Line::of("CONFIG SET stream-node-max-entries").word(entries));
+        } else if self.chance(50) {
+            let bytes = self.number(20..400);
+            self.say(Line::of("CONFIG SET stream-node-max-bytes").word(bytes));
+        }
+        for key in self.keys.clone() {
+            for group in self.groups.clone() {
+                if self.chance(75) {
+                    self.say(
+                        Line::of("XGROUP CREATE").word(&key).word(group).keywords("0 MKSTREAM"),
+                    );
+                }
+            }
+        }
+        let backlog = *self.pick(&[0, 0, 3, 3, 10, 10, 30, 250]);
+        for _ in 0..backlog {
+            let line = streams::plain_xadd(self);
+            self.say(line);
+        }
+    }
+
+    /// Mostly keeps to one client, which lets the real side pipeline.
+    fn choose_speaker(&mut self) {
+        if self.chance(2 + self.blocking / 5) {
+            self.speaker = self.random.usize(..self.clients.len());
+        }
+        // Redis has no set order for the held commands of clients that are released together.
+        let others_hold = (self.clients.iter().enumerate())
+            .any(|(index, client)| index != self.speaker && client.unanswered > 1);
+        if self.clients[self.speaker].unanswered > 0 && (others_hold || self.chance(85)) {
+            match self.clients.iter().position(|client| client.unanswered == 0) {
+                Some(free) => self.speaker = free,
+                None => self.disconnect(),
+            }
+        }
+    }
+
+    fn advance(&mut self) {
+        let to_deadline =
+            self.server.next_deadline().map(|at| at.saturating_sub(self.server.now()));
+        let ms = match to_deadline {
+            Some(ms) if ms < 100_000 && self.chance(50) => {
+                (ms + self.random.u64(..3)).saturating_sub(1)
+            }
+            _ => {
+                *self.pick(&[0, 1, 1, 1, 2, 5, 10, 10, 50, 100, 499, 500, 999, 1000, 5000, 100_000])
+            }
+        };
+        self.play(Input::Advance(ms));
+    }
+
+    fn disconnect(&mut self) {
+        let client = &mut self.clients[self.speaker];
+        (client.unanswered, client.in_transaction) = (0, false);
+        let name = client.name.clone();
+        self.play(Input::Disconnect(name));
+    }
+
+    /// Sometimes damages a command, or changes its case.
+    fn spoil(&mut self, Line(mut words): Line) -> Line {
+        // A damaged CONFIG could name one of the real server's other settings.
+        while !is(&words, 0, "CONFIG") && self.chance(self.malformed) {
+            let (at, other) =
+                (self.random.usize(1..=words.len()), self.random.usize(..words.len()));
+            match self.random.u32(..7) {
+                0 => words.truncate(at),
+                1 if at < words.len() => drop(words.remove(at)),
+                2 if at < words.len() && other > 0 => words.swap(at, other),
+                3 if at < words.len() => words[at] = self.junk(),
+                4 if other > 0 => words.insert(at, words[other].clone()),
+                5 if other > 0 => {
+                    let pair = words[other..words.len().min(other + 2)].to_vec();
+                    words.splice(at..at, pair);
+                }
+                _ => words.insert(at, self.junk()),
+            }
+        }
+        if self.chance(3) {
+            words.iter_mut().for_each(|word| word.make_ascii_lowercase());
+        }
+        Line(words)
+    }
+
+    fn say(&mut self, Line(words): Line) {
+        if depends_on_free_memory(&words) {
+            return;
+        }
+        let client = &mut self.clients[self.speaker];
+        client.unanswered += 1;
+        let ends = is(&words, 0, "EXEC") || is(&words, 0, "DISCARD");
+        client.in_transaction = is(&words, 0, "MULTI") || client.in_transaction && !ends;
+        let client = client.name.clone();
+        self.play(Input::Command { client, words });
+    }
+
+    fn play(&mut self, input: Input) {
+        self.script.inputs.push(input.clone());
+        for answer in engine::answers(&input, &engine::apply(&mut self.server, &input)) {
+            if let Some(client) = self.clients.iter_mut().find(|it| it.name == answer.client) {
+                client.unanswered = client.unanswered.saturating_sub(1);
+            }
+        }
+    }
+
+    /// Looks at the state without touching it.
+    fn peek(&self, line: Line) -> Wire {
+        engine::peek(&self.server, &line.0)
+    }
+}
+
+/// XAUTOCLAIM reserves memory for COUNT IDs, so whether a huge one works is up to the machine.
+fn depends_on_free_memory(words: &[Word]) -> bool {
+    let huge = |word: &Word| {
+        let number = str::from_utf8(word).ok().and_then(|digits| digits.parse().ok());
+        number.is_some_and(|count| (10_000_000..=i64::MAX / 16).contains(&count))
+    };
+    is(words, 0, "XAUTOCLAIM")
+        && (1..words.len()).any(|at| is(words, at - 1, "COUNT") && huge(&words[at]))
+}

@@ -1,0 +1,126 @@
+//! What holds for every generated script, with no Redis to ask. `EPISODES` sets how many are tried.
+
+mod picture;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use pelscope_conformance::engine::{answers, apply, peek};
+use pelscope_conformance::generate::episode;
+use pelscope_conformance::shrink::shrink;
+use pelscope_conformance::{Input, Script, Wire, first_client};
+use pelscope_redis::{Event, Frame, Outcome, Server, cli};
+use picture::{Picture, dump};
+
+struct Step<'a> {
+    input: &'a Input,
+    before: &'a Server,
+    after: &'a Server,
+    outcome: &'a Outcome,
+}
+
+fn episodes(usual: u64) -> impl Iterator<Item = Script> {
+    (0..std::env::var("EPISODES").map_or(usual, |count| count.parse().unwrap())).map(episode)
+}
+
+/// Fails with a shrunk script if the engine or `check` panics at any step.
+fn for_each_step(scripts: impl Iterator<Item = Script>, check: impl Fn(Step)) {
+    let fails = |script: &Script| {
+        let mut server = Server::new(script.start);
+        let failed = script.inputs.iter().position(|input| {
+            let step = || {
+                let before = server.clone();
+                let outcome = apply(&mut server, input);
+                check(Step { input, before: &before, after: &server, outcome: &outcome });
+            };
+            catch_unwind(AssertUnwindSafe(step)).is_err()
+        });
+        failed.map(|index| index + 1)
+    };
+    for script in scripts {
+        assert!(
+            fails(&script).is_none(),
+            "the last panic above is from:\n{}",
+            shrink(script, fails)
+        );
+    }
+}
+
+#[test]
+fn group_and_consumer_pels_agree() {
+    for_each_step(episodes(20), |step| drop(Picture::of(step.after)));
+}
+
+#[test]
+fn events_account_for_the_whole_change() {
+    for_each_step(episodes(30), |step| {
+        let mut picture = Picture::of(step.before);
+        step.outcome.events.iter().for_each(|event| picture.apply(event));
+        assert_eq!(picture, Picture::of(step.after));
+    });
+}
+
+#[test]
+fn an_error_changes_nothing_and_says_why() {
+    let settings = |server: &Server| peek(server, &["CONFIG".into(), "GET".into(), "*".into()]);
+    for_each_step(episodes(60), |step| {
+        let Some(reply) = &step.outcome.reply else { return };
+        if reply.encode(step.outcome.protocol).starts_with(b"-") {
+            assert_eq!(dump(step.before), dump(step.after));
+            assert_eq!(settings(step.before), settings(step.after));
+            assert!(step.outcome.woken.is_empty());
+            assert!(step.outcome.events.iter().any(|it| matches!(it, Event::Rejected { .. })));
+        }
+    });
+}
+
+#[test]
+fn no_command_panics_and_every_reply_can_be_printed() {
+    // Splicing commands, and moving the clock to its end, goes beyond what Redis can be asked.
+    let mut random = fastrand::Rng::with_seed(1);
+    let scripts = episodes(200).map(|mut script| {
+        let words: Vec<_> = script.commands().flatten().cloned().collect();
+        for input in &mut script.inputs {
+            match input {
+                Input::Command { words: own, .. } if random.u32(..4) == 0 => {
+                    own.truncate(random.usize(1..=own.len()));
+                    let from = random.usize(..words.len());
+                    own.extend(words[from..].iter().take(random.usize(..8)).cloned());
+                }
+                Input::Advance(ms) if random.u32(..50) == 0 => *ms = u64::MAX >> random.u32(..24),
+                _ => {}
+            }
+        }
+        script
+    });
+    for_each_step(scripts, |step| {
+        for answer in answers(step.input, step.outcome) {
+            Wire::parse(&answer.wire);
+            assert!(!Frame::parse(&answer.wire).unwrap().text().is_empty());
+        }
+    });
+}
+
+#[test]
+fn no_line_panics_and_quoting_loses_nothing() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut server = Server::new(0);
+    let alphabet = b"\"\"''\\\\  xXn0aF#\0\r\n\t\xff\xe6\x97\xa5";
+    for _ in 0..20_000 {
+        let length = random.usize(..12);
+        let line: Vec<u8> = (0..length).map(|_| *random.choice(alphabet).unwrap()).collect();
+        let quoted = cli::split(cli::quote(&line).as_bytes()).unwrap();
+        assert_eq!(quoted.iter().collect::<Vec<_>>(), [&line]);
+        if let Ok(words) = cli::split(&line) {
+            let words = words.iter().map(<[u8]>::to_vec).collect();
+            apply(&mut server, &Input::Command { client: first_client(), words });
+        }
+    }
+}
+
+#[test]
+fn most_generated_commands_succeed() {
+    let runs = episodes(60).map(|script| pelscope_conformance::engine::Run::of(&script));
+    let replies: Vec<_> = runs.flat_map(|run| run.answers).flatten().collect();
+    let errors = replies.iter().filter(|answer| answer.wire.starts_with(b"-")).count();
+    assert!(errors * 3 < replies.len(), "{errors} errors in {} replies", replies.len());
+}

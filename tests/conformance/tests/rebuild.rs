@@ -1,0 +1,164 @@
+//! Loading replies recorded from Redis 7.0.15, as they are and as people paste them.
+
+use pelscope::rebuild::{self, ClockSource, LoadError, LoadOptions, Loaded, REPLY_BYTES};
+use pelscope_conformance::engine::Run;
+use pelscope_conformance::{Script, Wire};
+
+const RESP2: &str = include_str!("replies/7.0.15-resp2.txt");
+const RESP3: &str = include_str!("replies/7.0.15-resp3.txt");
+const JSON: &str = include_str!("replies/7.0.15-json.txt");
+const COUNT_10: &str = include_str!("replies/7.0.15-count-10.txt");
+const NEWEST: u64 = 1_798_913_011_309;
+
+fn load_with(text: &str, options: &LoadOptions) -> Result<Loaded, LoadError> {
+    let english = rebuild::load(text, options, &rebuild::catalogue("en"));
+    // In a debug build, a missing sentence or value panics.
+    let chinese = rebuild::catalogue("zh-CN");
+    if let Err(error) = rebuild::load(text, options, &chinese) {
+        assert_ne!(error.describe(&chinese), error.describe(&rebuild::catalogue("en")));
+    }
+    english
+}
+
+fn load(text: &str) -> Result<Loaded, LoadError> {
+    load_with(text, &LoadOptions::default())
+}
+
+fn refusal(text: &str) -> LoadError {
+    load(text).unwrap_err()
+}
+
+fn reply(loaded: &Loaded, command: &str) -> String {
+    let run = Run::of(&Script::parse(&format!("{}{command}", loaded.history)));
+    Wire::parse(&run.answers.last().unwrap()[0].wire).to_string()
+}
+
+#[test]
+fn a_reply_from_redis_7_gives_its_owners_times_counts_and_dangling_entries() {
+    let loaded = load(RESP2).unwrap();
+    assert_eq!((loaded.now, loaded.clock_source), (NEWEST, ClockSource::Newest));
+    assert_eq!(
+        reply(&loaded, "XPENDING stream billing - + 3"),
+        r#"[["1798913010791-0", "alice", :0, :2], ["1798913010791-1", "alice", :0, :2], ["1798913010791-2", "alice", :517, :1]]"#
+    );
+    assert_eq!(
+        reply(&loaded, "XAUTOCLAIM stream billing x 9999 0"),
+        r#"["0-0", [], ["1798913010791-0", "1798913010791-2"]]"#
+    );
+    assert_eq!(
+        reply(&loaded, "XREADGROUP GROUP billing x STREAMS stream >"),
+        r#"[["stream", [["1798913010791-12", ["note", "\xe6\x97\xa5\xe6\x9c\xac \"x\"\n"]]]]]"#
+    );
+    assert_eq!(loaded.notes[0], "stream: 11 entries, 2 groups and 12 pending entries.");
+    assert!(!loaded.notes.iter().any(|note| note.contains("exactly")));
+}
+
+#[test]
+fn every_form_and_way_of_pasting_gives_the_same_history() {
+    let clean = load(RESP2).unwrap().history;
+    let pretty = format!("{:#}", JSON.parse::<serde_json::Value>().unwrap());
+    for form in [RESP2, RESP3, JSON, &pretty] {
+        let each_line = |change: fn(&str) -> String| form.lines().map(change).collect::<String>();
+        for (way, text) in [
+            form.trim().to_owned(),
+            format!("\u{feff}{form}"),
+            format!("```\n{form}\n```\nAny idea?"),
+            format!("[me@host ~]$ redis-cli\n> XLEN s\n(integer) 1\n> KEYS *\n1) \"s\"\n{form}\n(0.52s)\n> "),
+            each_line(|line| format!("{line}\r\n")),
+            each_line(|line| format!("    {line}  \n\n")),
+            each_line(|line| format!("{}\n", line.trim_end())),
+        ]
+        .iter()
+        .enumerate()
+        {
+            assert_eq!(load(text).map(|it| it.history).as_ref(), Ok(&clean), "way {way}");
+        }
+    }
+    assert_eq!(load(&RESP3.replace(' ', "\u{a0}")).unwrap().history, clean);
+}
+
+#[test]
+fn the_key_comes_from_the_option_or_else_the_command_line() {
+    let text = format!("$ redis-cli xinfo stream 'my orders' full count 0 | tee out\n{RESP2}");
+    assert_eq!(load(&text).unwrap().key, "my orders");
+    let named = load_with(&text, &LoadOptions { key: Some("jobs".into()), now: None }).unwrap();
+    assert_eq!(reply(&named, "KEYS *"), r#"["jobs"]"#);
+}
+
+#[test]
+fn the_clock_comes_from_the_option_or_else_time() {
+    let clock = |text: String| load(&text).map(|it| (it.now, it.clock_source)).unwrap();
+    let pasted = (1_798_913_020_005, ClockSource::Time);
+    assert_eq!(clock(format!("{RESP2}> TIME\n1) \"1798913020\"\n2) \"5999\"")), pasted);
+    assert_eq!(clock(format!("1) \"1798913020\"\n2) \"5999\"\n{RESP3}")), pasted);
+    assert_eq!(clock(format!("[\"1798913020\",\"5999\"]\n{JSON}")), pasted);
+    assert_eq!(clock(format!("[\"1798913000\",\"0\"]\n{JSON}")), (NEWEST, ClockSource::Newest));
+
+    let at = |now| load_with(JSON, &LoadOptions { key: None, now: Some(now) });
+    let idle = reply(&at(NEWEST + 60_000).unwrap(), "XPENDING stream billing - + 1");
+    assert_eq!(idle, r#"[["1798913010791-0", "alice", :60000, :2]]"#);
+    assert_eq!(at(NEWEST - 1).unwrap_err(), LoadError::ClockBehind { newest: NEWEST });
+    assert_eq!(at(u64::MAX).unwrap_err(), LoadError::ClockOutOfRange);
+}
+
+#[test]
+fn a_reply_cut_short_by_count_is_named() {
+    assert_eq!(refusal(COUNT_10), LoadError::EntriesCutShort { shown: 10, total: 11 });
+    assert_eq!(
+        refusal(&COUNT_10.replacen("(integer) 11", "(integer) 10", 1)),
+        LoadError::PendingCutShort { group: "billing".into(), shown: 10, total: 12 }
+    );
+}
+
+#[test]
+fn each_kind_of_damage_is_named() {
+    let unindented: Vec<_> = RESP2.lines().map(str::trim).collect();
+    assert_eq!(refusal(&unindented.join("\n")), LoadError::Misplaced(17));
+    assert_eq!(refusal(&RESP2.replacen("mug-2", "mu\ng-2", 1)), LoadError::BadLine(18));
+    assert_eq!(refusal(&RESP2.replacen("mug-2\"", "mug-2\"\n--More--", 1)), LoadError::BadLine(19));
+    assert_eq!(refusal(&JSON.replacen("mug-2", "mu\ng-2", 1)), LoadError::BadJson(2));
+    assert_eq!(refusal(&JSON[..500]), LoadError::Unfinished);
+    assert_eq!(refusal(&JSON.replace("mug-2", "\u{fffd}")), LoadError::CorruptedJson);
+    assert_eq!(refusal(&JSON.replace(",2]", ",9223372036854776000]")), LoadError::Rounded);
+    assert_eq!(refusal(&JSON.replace("entries-added", "x")), LoadError::TooOld);
+    assert_eq!(refusal(&JSON.replace("\"groups\"", "\"first-entry\"")), LoadError::NotFull);
+    assert_eq!(refusal(&JSON.replace("added\":13", "added\":1")), LoadError::Inconsistent);
+    assert_eq!(refusal(&format!("{RESP2}{RESP3}")), LoadError::SeveralReplies);
+    assert_eq!(refusal("length\n11\nradix-tree-keys\n1\n"), LoadError::RawOutput);
+    assert_eq!(refusal(&RESP2[40..]), LoadError::NoReply);
+    assert_eq!(refusal(""), LoadError::NoReply);
+}
+
+#[test]
+fn input_past_the_limits_is_refused() {
+    assert_eq!(refusal(&" ".repeat(REPLY_BYTES + 1)), LoadError::TooLarge);
+    assert_eq!(refusal(&format!("1) \"length\"\n2) {}", "1) ".repeat(99_999))), LoadError::TooDeep);
+    assert_eq!(refusal(&format!("{{\"length\":{}", "[".repeat(99_999))), LoadError::TooDeep);
+}
+
+#[test]
+fn a_reply_with_a_line_missing_never_loads_as_something_else() {
+    let clean = load(RESP2).unwrap().history;
+    let lines: Vec<_> = RESP2.lines().collect();
+    for gone in 0..lines.len() {
+        let text = [&lines[..gone], &lines[gone + 1..]].concat().join("\n");
+        assert!(load(&text).map_or(true, |loaded| loaded.history == clean), "line {gone}");
+    }
+}
+
+#[test]
+fn no_damage_panics() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let pieces =
+        ["1) ", "1# ", "=>", "\n", "\"", "-", "0", "9", "é", "[", "{", "18446744073709551615", ""];
+    let mut loaded = 0;
+    for form in [RESP2, RESP3, JSON].repeat(500) {
+        let mut text: Vec<_> = form.chars().map(String::from).collect();
+        for _ in 0..random.u32(1..4) {
+            let at = random.usize(..text.len());
+            text[at] = pieces[random.usize(..pieces.len())].into();
+        }
+        loaded += u32::from(load(&text.concat()).is_ok());
+    }
+    assert!(loaded > 0);
+}

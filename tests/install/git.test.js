@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { folderWith, ROOT, run } from "../support.js";
+import { checkProject, newProject } from "./checks.js";
+
+/** A repository of the checkout as it now stands, without its build output. */
+function snapshot() {
+  const repository = folderWith();
+  const names = run(ROOT, ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  for (const name of names.split("\0")) {
+    if (name && existsSync(join(ROOT, name))) cpSync(join(ROOT, name), join(repository, name));
+  }
+  const git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"];
+  for (const step of ["init", "add .", "commit --no-gpg-sign -m Snapshot"]) {
+    run(repository, [...git, ...step.split(" ")]);
+  }
+  return `file://${repository}`;
+}
+
+const url = snapshot();
+// Other people's crates need not be compiled again; the project's own are.
+const env = { CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(ROOT, "target") };
+
+test("npm installs from a git URL", async (t) => {
+  const project = newProject();
+  run(project, ["npm", "install", `git+${url}`], env);
+  await checkProject(t, project);
+});
+
+test("cargo takes the engine from a git URL", () => {
+  const project = folderWith({
+    "Cargo.toml": `[package]
+name = "pelscope-user"
+edition = "2024"
+
+[dependencies]
+pelscope = { git = "${url}" }
+`,
+    "src/main.rs": `fn main() {
+    let mut playground = pelscope::Playground::default();
+    playground.run(&"main".into(), "XADD orders * item mug").unwrap();
+    println!("{}", playground.last_step().unwrap().text());
+}`,
+  });
+  assert.equal(run(project, ["cargo", "run", "-q"], env), '"1710000000000-0"\n');
+});

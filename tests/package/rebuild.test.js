@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { exportShell, loadStream } from "pelscope/rebuild";
+
+const recorded = (name) =>
+  readFileSync(new URL(`../conformance/tests/replies/7.0.15-${name}.txt`, import.meta.url), "utf8");
+
+test("a real reply loads, and exports again with its owners, idle times and counts", async () => {
+  const loaded = await loadStream(recorded("resp2"), { key: "orders", now: 1798913012098 });
+  assert.deepEqual([loaded.key, loaded.now, loaded.clockSource], ["orders", 1798913012098, "given"]);
+  assert.equal(loaded.notes[0], "orders: 11 entries, 2 groups and 12 pending entries.");
+  assert.match(
+    await exportShell(loaded.history),
+    /^XCLAIM orders billing bob 0 1798913010791-11 IDLE 1000 RETRYCOUNT 1 FORCE JUSTID$/m,
+  );
+});
+
+test("a refusal names its cause in the chosen language", async () => {
+  await assert.rejects(loadStream(recorded("count-10")), /shows 10 of 11 entries/);
+  await assert.rejects(loadStream(recorded("count-10"), { lang: "zh-CN" }), /回复被截断/);
+  await assert.rejects(loadStream(recorded("json"), { now: 1.5 }), /whole number/);
+  await assert.rejects(exportShell("XLEN s"), Error);
+});

@@ -1,0 +1,143 @@
+import type { Lang, Playground, Suggestion } from "pelscope";
+import type { Comparison } from "../compare/comparison.js";
+import type { Change, Model } from "../components/model.js";
+import { DEFAULT_CLIENT } from "../components/session.js";
+import { type Context, type Start, start } from "./start.js";
+import { readVariants } from "./variants.js";
+import { Walkthrough } from "./walkthrough.js";
+
+/** All that an embed holds: the walk through its script, and any comparison that is on show. */
+export class Example {
+  readonly walk: Walkthrough;
+  comparison: Comparison | undefined;
+  setupFaults: string[];
+  /** The `compare` attribute: if it is there, a comparison takes the place of stepping. */
+  readonly compare: string | null;
+  readonly #context: Context;
+  readonly #changed: () => void;
+  readonly #life = new AbortController();
+  /** The stored form of the base, to tell whether a change in the earlier embed has moved it. */
+  #baseHistory: string;
+  #followTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(context: Context, { base, faults }: Start, changed: () => void) {
+    this.#context = context;
+    this.#changed = changed;
+    this.#baseHistory = base.save();
+    this.compare = context.host.getAttribute("compare");
+    this.setupFaults = faults;
+    this.walk = new Walkthrough(base, context.lang);
+    this.walk.session.subscribe((change) => this.#heard(change));
+    const follow = (): void => {
+      clearTimeout(this.#followTimer);
+      this.#followTimer = setTimeout(() => this.#follow());
+    };
+    for (const type of ["pel-change", "pel-ready"]) {
+      context.earlier?.host.addEventListener(type, follow, { signal: this.#life.signal });
+    }
+  }
+
+  /** What the prompt and the clock drive. */
+  get model(): Model {
+    return this.comparison ?? this.walk.session;
+  }
+
+  /** Starts afresh with a script, and runs either all of it or none. */
+  async open(script: string, run: boolean): Promise<void> {
+    this.closeComparison();
+    this.walk.open(script);
+    if (run || this.compare !== null) this.walk.goTo(this.walk.total);
+    if (this.compare !== null) await this.#compareAsAuthored(this.compare);
+  }
+
+  /** Runs each variant on a fork of the state at `position`. */
+  async openComparison(variants: Suggestion[], position: number, client: string): Promise<void> {
+    const { session } = this.walk;
+    const [{ Comparison }] = await Promise.all([
+      import("../compare/comparison.js"),
+      import("../compare/comparison-view.js"),
+    ]);
+    if (this.#life.signal.aborted) return;
+    const base = session.playground.fork();
+    base.seek(position);
+    session.pause();
+    this.closeComparison();
+    this.comparison = new Comparison(base.fork(), variants, session.lang, client);
+    base.free();
+    this.comparison.subscribe((change) => this.#heard(change));
+    this.#heard({ type: "history" });
+  }
+
+  closeComparison(): void {
+    this.comparison?.free();
+    this.comparison = undefined;
+    this.#changed();
+  }
+
+  /** A new playground with the state that a later embed goes on from. */
+  ending(): Playground {
+    return this.compare !== null && this.comparison
+      ? this.comparison.base.playground.fork()
+      : this.walk.ending();
+  }
+
+  async link(): Promise<string> {
+    const { host, ownUrl } = this.#context;
+    const { playground } = this.walk.session;
+    const shared = {
+      history: playground.save(),
+      position: playground.position,
+      comparison: this.comparison?.save(),
+    };
+    const page = host.getAttribute("playground");
+    const url = page ? new URL(page, host.baseURI) : new URL("index.html", ownUrl);
+    const { writeLink } = await import("../keep/link.js");
+    url.hash = await writeLink(shared);
+    return url.href;
+  }
+
+  async setLang(lang: Lang): Promise<void> {
+    this.#context.lang = lang;
+    await Promise.all([this.walk.setLang(lang), this.comparison?.setLang(lang)]);
+  }
+
+  free(): void {
+    this.#life.abort();
+    clearTimeout(this.#followTimer);
+    this.closeComparison();
+    this.walk.free();
+  }
+
+  /** With no variants given, the script's last command is tried in each of its modes. */
+  async #compareAsAuthored(given: string): Promise<void> {
+    const { playground } = this.walk.session;
+    const last = this.walk.plan.commands.at(-1);
+    if (given.trim()) {
+      await this.openComparison(readVariants(given), playground.position, DEFAULT_CLIENT);
+    } else if (last?.client) {
+      const modes = playground.view.variants(last.line);
+      if (modes.length) await this.openComparison(modes, playground.position - 1, last.client);
+    }
+  }
+
+  /** Takes the same steps again from the earlier embed's new ending. */
+  async #follow(): Promise<void> {
+    const earlier = this.#context.earlier?.example();
+    if (!earlier || earlier.model.playing || earlier.model.trapped) return;
+    const { base, faults } = await start(this.#context);
+    const history = base.save();
+    if (this.#life.signal.aborted || history === this.#baseHistory) return base.free();
+    this.#baseHistory = history;
+    this.setupFaults = faults;
+    this.walk.rebase(base);
+    if (this.compare !== null) await this.open(this.walk.script, true);
+  }
+
+  #heard(change: Change): void {
+    const { announce } = this.#context;
+    this.#changed();
+    if (change.type === "error") announce("pel-error", { error: change.error });
+    if (change.type === "run") announce("pel-run", { input: change.input, steps: change.steps });
+    if (change.type !== "tick" && change.type !== "error") announce("pel-change");
+  }
+}
