@@ -59,7 +59,11 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     rolldownOptions: {
-      input: { ...(existsSync(path("index.html")) && { index: path("index.html") }), embed: path("embed.html"), ...LAZY },
+      input: {
+        ...(existsSync(path("index.html")) && { index: path("index.html") }),
+        embed: path("embed.html"),
+        ...LAZY,
+      },
       preserveEntrySignatures: "allow-extension",
     },
   },

@@ -3,7 +3,18 @@ import assert from "node:assert/strict";
 import { createPlayground } from "pelscope";
 import { exportShell, loadStream } from "pelscope/rebuild";
 import { simulate } from "pelscope/simulate";
-import { allPending, cycle, CREATE, median, milliseconds, millisecondsAwaiting, percentile, seeded, table, times } from "./measure.js";
+import {
+  allPending,
+  CREATE,
+  cycle,
+  median,
+  milliseconds,
+  millisecondsAwaiting,
+  percentile,
+  seeded,
+  table,
+  times,
+} from "./measure.js";
 import { withRedis } from "./peers.js";
 
 const SIZES = [100, 100_000];
@@ -36,7 +47,9 @@ const FEATURES = {
       return cli(["--no-raw", "XINFO", "STREAM", "orders", "FULL", "COUNT", "0"]);
     });
     return async () => {
-      const pg = await createPlayground({ history: (await loadStream(reply, { key: "orders" })).history });
+      const pg = await createPlayground({
+        history: (await loadStream(reply, { key: "orders" })).history,
+      });
       assert.equal(pg.view.stream("orders").groups[0].records, size);
       pg.free();
     };
@@ -60,7 +73,8 @@ const FEATURES = {
       }
     };
   },
-  "Simulate one policy, by messages": async (messages) => () => simulate({ workload: { messages } }),
+  "Simulate one policy, by messages": async (messages) => () =>
+    simulate({ workload: { messages } }),
 };
 
 async function seeking() {

@@ -34,7 +34,8 @@ export function figure(value) {
 }
 
 export function table(title, head, rows) {
-  const line = (cells) => `| ${cells.map((c) => (typeof c === "number" ? figure(c) : c)).join(" | ")} |`;
+  const line = (cells) =>
+    `| ${cells.map((c) => (typeof c === "number" ? figure(c) : c)).join(" | ")} |`;
   console.log(`\n## ${title}\n\n${[head, head.map(() => "---"), ...rows].map(line).join("\n")}`);
 }
 
@@ -51,6 +52,9 @@ export function cycle(n) {
 /** Commands that leave entries 1-0 to `count`-0 pending, read a thousand at a time. */
 export function allPending(count) {
   const adds = times(count, (n) => `XADD orders ${n + 1}-0 item mug`);
-  const reads = times(Math.ceil(count / 1000), () => "XREADGROUP GROUP billing alice COUNT 1000 STREAMS orders >");
+  const reads = times(
+    Math.ceil(count / 1000),
+    () => "XREADGROUP GROUP billing alice COUNT 1000 STREAMS orders >",
+  );
   return [CREATE, ...adds, ...reads];
 }

@@ -16,7 +16,9 @@ export async function memory() {
     cli(["--pipe"], `${lines.join("\r\n")}\r\n`);
     return Number(cli(["INFO", "memory"]).match(/used_memory:(\d+)/)[1]) / 1e6;
   });
-  table("Memory", ["Peak wasm memory, MB", "Redis `used_memory`, MB", "Ratio (target 2)"], [
-    [ours, theirs, ours / theirs],
-  ]);
+  table(
+    "Memory",
+    ["Peak wasm memory, MB", "Redis `used_memory`, MB", "Ratio (target 2)"],
+    [[ours, theirs, ours / theirs]],
+  );
 }

@@ -11,7 +11,9 @@ import { fileURLToPath } from "node:url";
 export async function withRedis(use) {
   const folder = mkdtempSync(join(tmpdir(), "pelscope-bench-"));
   const path = join(folder, "socket");
-  const server = spawn("redis-server", ["--port", "0", "--unixsocket", path, "--save", ""], { cwd: folder });
+  const server = spawn("redis-server", ["--port", "0", "--unixsocket", path, "--save", ""], {
+    cwd: folder,
+  });
   try {
     for await (const output of server.stdout.iterator({ destroyOnReturn: false })) {
       if (/ready to accept/i.test(output)) break;
@@ -27,7 +29,11 @@ export async function withRedis(use) {
         socket.write(`${line}\r\n`);
       });
     const cli = (args, input) =>
-      execFileSync("redis-cli", ["-s", path, ...args], { input, encoding: "utf8", maxBuffer: 2 ** 30 });
+      execFileSync("redis-cli", ["-s", path, ...args], {
+        input,
+        encoding: "utf8",
+        maxBuffer: 2 ** 30,
+      });
     return await use({ call, cli }).finally(() => socket.destroy());
   } finally {
     server.kill();

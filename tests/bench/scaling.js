@@ -28,7 +28,8 @@ const FAMILIES = {
   XDELEX: (id) => `XDELEX orders DELREF IDS 1 ${id}`,
   XACKDEL: (id) => `XACKDEL orders billing KEEPREF IDS 1 ${id}`,
   XTRIM: (_id, n) => `XTRIM orders MINID ${n + 2}`,
-  XINFO: (_id, n) => ["XINFO STREAM orders", "XINFO GROUPS orders", "XINFO STREAM orders FULL"][n % 3],
+  XINFO: (_id, n) =>
+    ["XINFO STREAM orders", "XINFO GROUPS orders", "XINFO STREAM orders FULL"][n % 3],
   XGROUP: (id) => `XGROUP SETID orders audit ${id}`,
 };
 

@@ -1,7 +1,15 @@
 // Cycles a second, beside the peers. Rounds alternate, so that a busy moment hits all alike.
 import assert from "node:assert/strict";
 import { createPlayground } from "pelscope";
-import { CREATE, cycle, median, milliseconds, millisecondsAwaiting, table, times } from "./measure.js";
+import {
+  CREATE,
+  cycle,
+  median,
+  milliseconds,
+  millisecondsAwaiting,
+  table,
+  times,
+} from "./measure.js";
 import { burnerMilliseconds, withRedis } from "./peers.js";
 
 const CYCLES = 100_000;
@@ -18,16 +26,24 @@ export async function throughput() {
   async function ours(name, work) {
     const pg = await createPlayground();
     pg.run(CREATE);
-    note(name, CYCLES, milliseconds(() => work(pg)));
+    note(
+      name,
+      CYCLES,
+      milliseconds(() => work(pg)),
+    );
     assert.equal(pg.view.stream("orders").groups[0].tally.acknowledged, CYCLES);
     pg.free();
   }
 
   await withRedis(async ({ call }) => {
     for (let round = 0; round < ROUNDS; round++) {
-      await ours("run", (pg) => lines.reduce((length, line) => length + pg.run(line).text.length, 0));
+      await ours("run", (pg) =>
+        lines.reduce((length, line) => length + pg.run(line).text.length, 0),
+      );
       await ours("script", (pg) => pg.runScript(script));
-      await ours("scriptRead", (pg) => pg.runScript(script).reduce((length, step) => length + step.text.length, 0));
+      await ours("scriptRead", (pg) =>
+        pg.runScript(script).reduce((length, step) => length + step.text.length, 0),
+      );
       await call("FLUSHALL");
       await call(CREATE);
       const ms = await millisecondsAwaiting(async () => {
@@ -42,9 +58,13 @@ export async function throughput() {
     const [a, b] = [median(rates[ours]), median(rates[theirs])];
     return [what, a, peer, b, a / b, target];
   };
-  table("Throughput", ["Call", "Cycles/s", "Peer", "Cycles/s", "Ratio", "Target"], [
-    row("`run()`, `text` read", "run", "Redis 8.8.0", "redis", 10),
-    row("`runScript()`", "script", "burner-redis", "burner", 2),
-    row("`runScript()`, every `text` read", "scriptRead", "burner-redis", "burner", "none"),
-  ]);
+  table(
+    "Throughput",
+    ["Call", "Cycles/s", "Peer", "Cycles/s", "Ratio", "Target"],
+    [
+      row("`run()`, `text` read", "run", "Redis 8.8.0", "redis", 10),
+      row("`runScript()`", "script", "burner-redis", "burner", 2),
+      row("`runScript()`, every `text` read", "scriptRead", "burner-redis", "burner", "none"),
+    ],
+  );
 }

@@ -69,7 +69,9 @@ test("run is strict, and a line that cannot be split is an answer", async (t) =>
 
 test("steps stay readable after later commands, seeks, branches and resets", async (t) => {
   const pg = await playground(t);
-  const steps = pg.runScript(Array.from({ length: 9000 }, (_, n) => `XADD s ${n + 1} n 1`).join("\n"));
+  const steps = pg.runScript(
+    Array.from({ length: 9000 }, (_, n) => `XADD s ${n + 1} n 1`).join("\n"),
+  );
   pg.seek(10);
   const other = pg.run("XLEN s");
   pg.reset();
@@ -90,7 +92,9 @@ test("a fork is independent, and outlives its parent", async (t) => {
 });
 
 test("a saved history opens as it was", async (t) => {
-  const pg = await playground(t, `${READ}\n:advance 90s\n:client b\nXADD orders * "\\xff" 你好`, { now: 7 });
+  const pg = await playground(t, `${READ}\n:advance 90s\n:client b\nXADD orders * "\\xff" 你好`, {
+    now: 7,
+  });
   const reopened = await playground(t, "", { history: pg.save() });
   assert.equal(reopened.save(), pg.save());
   const everything = "XINFO STREAM orders FULL";

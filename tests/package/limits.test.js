@@ -29,7 +29,11 @@ async function capped(attempt) {
 
 for (const [limit, named, attempt] of [
   ["a line", /line is 16 MiB/, (pg) => pg.run(`XADD s * n ${"x".repeat(2 ** 24)}`)],
-  ["a line in a script", /line is 16 MiB/, (pg) => pg.runScript(`DEL s\nSET k ${"x".repeat(2 ** 24)}`)],
+  [
+    "a line in a script",
+    /line is 16 MiB/,
+    (pg) => pg.runScript(`DEL s\nSET k ${"x".repeat(2 ** 24)}`),
+  ],
   ["a paste", /paste or file is 256 MiB/, (pg) => pg.runScript("DEL s\n".repeat(45e6))],
   ["a history", /history is 5000000 steps/, (pg) => pg.runScript(`DEL s${"\nPING".repeat(5e6)}`)],
   ["the clock", /year 9999/, (pg) => pg.advance(Number.MAX_VALUE)],

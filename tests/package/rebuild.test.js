@@ -8,7 +8,10 @@ const recorded = (name) =>
 
 test("a real reply loads, and exports again with its owners, idle times and counts", async () => {
   const loaded = await loadStream(recorded("resp2"), { key: "orders", now: 1798913012098 });
-  assert.deepEqual([loaded.key, loaded.now, loaded.clockSource], ["orders", 1798913012098, "given"]);
+  assert.deepEqual(
+    [loaded.key, loaded.now, loaded.clockSource],
+    ["orders", 1798913012098, "given"],
+  );
   assert.equal(loaded.notes[0], "orders: 11 entries, 2 groups and 12 pending entries.");
   assert.match(
     await exportShell(loaded.history),
