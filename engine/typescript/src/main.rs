@@ -40,5 +40,6 @@ fn main() {
     all.visit::<simulation::Settings>();
     all.visit::<simulation::Moment>();
     all.visit::<simulation::Report>();
+    all.visit::<simulation::Refusal>();
     all.0.values().for_each(|declaration| println!("{declaration}"));
 }

@@ -1,4 +1,4 @@
-import { Translations } from "../translations.js";
+import { Translations } from "../../components/translations.js";
 import en from "./en.js";
 
 export type Text = typeof en;
