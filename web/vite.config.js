@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build, defineConfig } from "vite";
 
@@ -60,7 +59,7 @@ export default defineConfig({
     reportCompressedSize: false,
     rolldownOptions: {
       input: {
-        ...(existsSync(path("index.html")) && { index: path("index.html") }),
+        index: path("index.html"),
         embed: path("embed.html"),
         ...LAZY,
       },
