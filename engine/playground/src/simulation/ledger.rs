@@ -58,6 +58,7 @@ pub(super) enum Parting {
 pub(super) struct Ledger {
     accounts: Vec<Account>,
     by_fate: [u32; 5],
+    claimable: u32,
     recovered: u32,
     recovery_total_ms: u64,
     recovery_longest_ms: u32,
@@ -72,12 +73,18 @@ impl Ledger {
         self.by_fate[fate as usize]
     }
 
+    pub fn has_claimable(&self) -> bool {
+        self.claimable > 0
+    }
+
     pub fn added(&mut self) {
         self.accounts.push(Account::default());
         self.by_fate[Fate::Unread as usize] += 1;
     }
 
     pub fn moved(&mut self, message: u32, standing: Standing) {
+        self.claimable -= u32::from(self.account(message).standing == Standing::Claimable);
+        self.claimable += u32::from(standing == Standing::Claimable);
         self.change(message, |account| account.standing = standing);
     }
 

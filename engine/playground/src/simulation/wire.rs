@@ -76,9 +76,12 @@ impl Wire {
         self.steps + self.deliveries
     }
 
-    /// When the server next answers a blocked read unprompted.
+    /// When the server may next answer a blocked read unprompted.
     pub fn next_deadline(&self) -> Option<u32> {
-        self.server.next_deadline().map(|time| ((time - DEFAULT_START) as u32).max(self.now + 1))
+        // With nothing to claim, a CLAIM read looks again for ever, and always in vain.
+        let deadline = self.server.next_deadline();
+        let fruitful = deadline.filter(|_| self.ledgers.iter().any(Ledger::has_claimable));
+        fruitful.map(|time| ((time - DEFAULT_START) as u32).max(self.now + 1))
     }
 
     pub fn send(&mut self, client: &Bytes, words: &[&[u8]]) {
