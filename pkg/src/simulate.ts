@@ -42,7 +42,8 @@ interface Job<Result> {
   free(): void;
 }
 
-const STEPS_AT_A_TIME = 2000;
+/** Few, since one XADD may have 800 blocked workers read again. */
+const STEPS_AT_A_TIME = 100;
 const SLICE_MS = 30;
 
 /**
