@@ -64,6 +64,16 @@ export default defineConfig({
         ...LAZY,
       },
       preserveEntrySignatures: "allow-extension",
+      output: {
+        // Each takes what it imports along. An embed asks for the two at once and needs no third;
+        // the first is small, so that the wasm is soon on its way.
+        codeSplitting: {
+          groups: [
+            { name: "load", test: (id) => id === LAZY.load, priority: 1 },
+            { name: "element", test: (id) => id === LAZY.element },
+          ],
+        },
+      },
     },
   },
 });

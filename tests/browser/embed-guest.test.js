@@ -99,7 +99,7 @@ test("it takes no focus, scrolls nothing, keeps its keys and stores nothing", as
     }
   });
   await embed.getByLabel("Command", { exact: true }).pressSequentially("XLEN s/?\n");
-  assert.equal((await history(embed)).at(-1), "XLEN s/?");
+  assert.equal((await history(embed)).at(-1), 'XLEN "s/?"');
   const traces = await page.evaluate(async () => [
     ...window.heard,
     ...Object.keys(localStorage),

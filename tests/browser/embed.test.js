@@ -38,7 +38,7 @@ test("the reader edits the script, and Reset brings back the author's", async (t
   const embed = await ready(await host(t, tag()));
   await press(embed, "Edit");
   await embed.getByRole("textbox", { name: "Script" }).fill(DELIVER.replace("alice", "carol"));
-  await press(embed, "Run");
+  await press(embed, "Run script");
   await expectOwners(embed, ["carol"]);
   await command(embed, CLAIM);
   await expectOwners(embed, ["bob"]);
@@ -112,8 +112,7 @@ test("panels, theme and language can change while the state stays", async (t) =>
   await expectOwners(embed, ["bob"]);
   assert.equal(await embed.getByLabel("Command", { exact: true }).count(), 0);
 
-  const colour = () =>
-    embed.locator(".author").evaluate((e) => getComputedStyle(e).backgroundColor);
+  const colour = () => embed.locator(".frame").evaluate((e) => getComputedStyle(e).backgroundColor);
   assert.equal(await colour(), "rgb(255, 255, 255)");
   await set("theme", "dark");
   assert.notEqual(await colour(), "rgb(255, 255, 255)");

@@ -17,7 +17,7 @@ const step: Step = playground.run("XADD orders * item mug");
 const simulated = await simulate({});
 export const result: string = [
   step.text,
-  step.explanation.join().includes("条目"),
+  step.explanation.join().includes("已添加"),
   lessons.length > 0,
   Object.keys(rebuild).length > 0,
   Object.keys(simulated).length > 0,

@@ -25,7 +25,7 @@ test("run reads standard input, with a clock and a language", () => {
     ["run", "-", "--now", "5", "--lang", "zh-CN"],
     "\uFEFFXADD s * a 1\r\n",
   );
-  assert.match(stdout, /"5-0"\n# .*条目/);
+  assert.match(stdout, /"5-0"\n# 5-0 已添加/);
 });
 
 test("run shows a waiting client being answered", () => {

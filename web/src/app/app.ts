@@ -5,6 +5,7 @@ import { define } from "../components/element.js";
 import type { Request } from "../components/events.js";
 import { iconButton } from "../components/icons.js";
 import { loadTranslations } from "../components/translations.js";
+import "../components/more-panels.js";
 import "../components/workspace.js";
 import type { WorkspaceElement } from "../components/workspace.js";
 import { opening } from "../keep/index.js";

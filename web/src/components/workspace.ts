@@ -5,18 +5,17 @@ import { styles } from "../styles/index.js";
 import "./clock.js";
 import "./console.js";
 import type { ConsoleElement } from "./console.js";
-import "./consumers.js";
-import "./diagram.js";
 import { define, SessionElement } from "./element.js";
-import "./life.js";
 import "./pending.js";
 import "./stream.js";
-import "./timeline.js";
 import own from "./workspace.css?inline";
 
 const GROUPS_AT_FIRST = 4;
 
-/** Lays out the panels named in `panels`, or all of them. */
+/**
+ * Lays out the panels named in `panels`, or all of them; some need more-panels.js.
+ * With the `joined` attribute they are parts of one card.
+ */
 export class WorkspaceElement extends SessionElement {
   static override styles = styles(own);
   static override properties: PropertyDeclarations = { panels: {}, comparable: { type: Boolean } };
@@ -44,7 +43,7 @@ export class WorkspaceElement extends SessionElement {
           html`
           <div class="input">
             <slot name="intro"></slot>
-            <pel-console .session=${session} .comparable=${this.comparable}><slot name="guide" slot="guide"></slot></pel-console>
+            <pel-console ?joined=${this.hasAttribute("joined")} .session=${session} .comparable=${this.comparable}><slot name="guide" slot="guide"></slot></pel-console>
           </div>`,
         )}
         ${when(

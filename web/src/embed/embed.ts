@@ -13,6 +13,7 @@ import { type Context, type Start, start } from "./start.js";
 import { type Text, texts } from "./text/index.js";
 
 const USUAL_PANELS = "console clock stream pending life";
+const MORE_PANELS = /consumers|diagram|timeline/;
 
 export async function createEmbed(context: Context): Promise<Embed> {
   await loadTranslations(context.lang);
@@ -35,6 +36,7 @@ export class Embed extends LitElement {
   readonly #context: Context;
   /** The commands that had run when the listing was last scrolled. */
   #shown: number | undefined;
+  #morePanels: Promise<unknown> | undefined;
 
   constructor(context: Context, from: Start) {
     super();
@@ -54,28 +56,31 @@ export class Embed extends LitElement {
     const { walk, comparison, compare, model } = this.example;
     const t = texts.in(model.lang, this);
     const panels = this.#context.host.getAttribute("panels") || USUAL_PANELS;
+    if (walk.session.entry || MORE_PANELS.test(panels)) {
+      this.#morePanels ??= this.#reporting(import("../components/more-panels.js"));
+    }
     const stepping = compare === null && !comparison && walk.total > 0;
     const script = this.editing
       ? html`<textarea class="mono" aria-label=${t.script} rows=${Math.min(12, walk.script.split("\n").length + 1)} spellcheck="false" autocapitalize="off" .value=${walk.script} @keydown=${this.#editorKey}></textarea>`
       : walk.script && listing(t, walk, stepping);
     return html`
-      <div class="frame" lang=${model.lang} @pel-compare=${this.#compare}>
-        <div class="author card">
+      <div class="frame card" lang=${model.lang} @pel-compare=${this.#compare}>
+        <div class="author">
           ${script}
           <div class="controls">
             <div class="row">${this.editing ? this.#editControls(t) : stepping ? this.#stepControls(t) : this.#closeControl(t)}</div>
-            <div class="row">
+            <div class="row tools">
               <button class="quiet edit" aria-expanded=${this.editing} @click=${this.#toggleEditing}>${this.editing ? t.cancel : t.edit}</button>
               <button class="quiet" @click=${this.reset}>${t.reset}</button>
               <a href="#" target="_blank" @pointerenter=${this.#prepareLink} @focus=${this.#prepareLink} @click=${this.#openLink}>${t.open}</a>
             </div>
           </div>
+          ${this.#notes(t)}
         </div>
-        ${this.#notes(t)}
         ${
           comparison
             ? html`<pel-comparison .session=${comparison}></pel-comparison>`
-            : html`<pel-workspace .session=${walk.session} .panels=${panels} comparable></pel-workspace>`
+            : html`<pel-workspace joined .session=${walk.session} .panels=${panels} comparable></pel-workspace>`
         }
       </div>`;
   }

@@ -5,6 +5,8 @@ import type { Walkthrough } from "./walkthrough.js";
 
 /** The lines drawn on each side of the next command. */
 const AROUND = 200;
+/** Any prompt, the command's name, and the rest. */
+const PARTS = /^(\s*(?:\S*>\s+)?)(\S*)(.*)/s;
 
 /** The script as its author wrote it, with a mark beside each command that runs up to it. */
 export function listing(t: Text, walk: Walkthrough, stepping: boolean): TemplateResult {
@@ -18,14 +20,20 @@ export function listing(t: Text, walk: Walkthrough, stepping: boolean): Template
     const row = first + index;
     const count = countAt.get(row);
     const ran = count !== undefined && count <= done;
+    const failed = ran && walk.failed[count - 1];
+    const shape = failed ? "close" : ran ? "acknowledged" : row === next ? "play" : "unread";
     const label = t.runToLine(row + 1);
     // Step and Step back do the same from the keyboard, in two stops and not one for each line.
     const mark =
       count && stepping
-        ? html`<button class="quiet" tabindex="-1" title=${label} aria-label=${label} @click=${() => walk.goTo(count)}>${icon(ran ? "acknowledged" : row === next ? "play" : "unread")}</button>`
+        ? html`<button class="quiet" tabindex="-1" title=${label} aria-label=${label} @click=${() => walk.goTo(count)}>${icon(shape)}</button>`
         : html`<span></span>`;
-    const comment = /^\s*#/.test(text);
-    return html`<div class="line ${ran ? "ran" : ""}" aria-current=${row === next ? "step" : nothing}>${mark}<code class=${comment ? "muted" : ""}>${text}</code></div>`;
+    const [, prompt, name, rest] = PARTS.exec(text) ?? [];
+    // What is not a command is a comment, or a reply in a pasted transcript.
+    const code = count
+      ? html`<code>${prompt}<b>${name}</b>${rest}</code>`
+      : html`<code class="muted">${text}</code>`;
+    return html`<div class="line ${failed ? "failed" : ran ? "ran" : ""}" aria-current=${row === next ? "step" : nothing}>${mark}${code}</div>`;
   };
   const gap = html`<div class="line muted"><span></span>…</div>`;
   return html`<div class="listing" role="group" aria-label=${t.script} tabindex="0">${first ? gap : nothing}${lines.slice(first, end).map(line)}${end < lines.length ? gap : nothing}</div>`;

@@ -1,4 +1,4 @@
-import type { Notice, Playground } from "pelscope";
+import type { Notice, Playground, Step } from "pelscope";
 
 /** One step, in the form that replays it. */
 export interface Command {
@@ -12,6 +12,10 @@ export interface Plan {
   /** `row` is the script's line to mark for the command, counted from 0. */
   commands: (Command & { row: number })[];
   notices: Notice[];
+}
+
+export function isError({ text }: Step): boolean {
+  return text.startsWith("(error)");
 }
 
 /** The steps that led from position `from` to where the playground stands. */

@@ -1,5 +1,6 @@
 import { createPlayground, type Lang, type Playground } from "pelscope";
 import type { Example } from "./example.js";
+import { isError } from "./plan.js";
 
 /** What the light shell hands to the embed. */
 export interface Context {
@@ -25,7 +26,7 @@ function setUp(base: Playground, setup: string | null): Start {
     const steps = base.runScript(setup ?? "");
     const faults = [
       ...steps.notices.filter(({ failed }) => failed).map(({ note }) => note.text),
-      ...steps.filter(({ text }) => text.startsWith("(error)")).map((s) => `${s.line}: ${s.text}`),
+      ...steps.filter(isError).map((s) => `${s.line}: ${s.text}`),
     ];
     return { base, faults };
   } catch (error) {

@@ -1,13 +1,15 @@
-import type { Lang, Playground } from "pelscope";
+import type { Lang, Playground, Steps } from "pelscope";
 import type { Change } from "../components/model.js";
 import { DEFAULT_CLIENT, Session } from "../components/session.js";
-import { type Command, commandsSince, type Plan, plan } from "./plan.js";
+import { type Command, commandsSince, isError, type Plan, plan } from "./plan.js";
 
 /** A reader's way through an author's script, between whose steps they may type their own. */
 export class Walkthrough {
   readonly session: Session;
   script = "";
   plan: Plan = { commands: [], notices: [] };
+  /** Whether each of the author's commands gave an error when it last ran. */
+  readonly failed: boolean[] = [];
   /** The state after the set-up. */
   #base: Playground;
   /** The position after each of the author's commands that the history holds. */
@@ -52,7 +54,9 @@ export class Walkthrough {
   goTo(count: number): void {
     if (count < this.done) this.session.seek(this.#marks[count - 1] ?? this.session.floor);
     for (const command of this.plan.commands.slice(this.done, count)) {
-      if (!this.#take(command)) return;
+      const steps = this.#take(command);
+      if (!steps) return;
+      this.failed[this.#marks.length] = steps.some(isError);
       this.#marks.push(this.session.playground.position);
     }
   }
@@ -88,9 +92,9 @@ export class Walkthrough {
     this.session.free();
   }
 
-  #take({ line, client }: Command, session: Session = this.session): boolean {
+  #take({ line, client }: Command, session: Session = this.session): Steps | undefined {
     session.client = client ?? session.client;
-    return session.run(line) !== undefined;
+    return session.run(line);
   }
 
   /** Marks go when their steps leave the history. */

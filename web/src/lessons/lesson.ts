@@ -11,6 +11,7 @@ import { type Lesson, loadLessons } from "pelscope/lessons";
 import { define } from "../components/element.js";
 import { Session } from "../components/session.js";
 import { langOf, loadTranslations } from "../components/translations.js";
+import "../components/more-panels.js";
 import "../components/workspace.js";
 import type { WorkspaceElement } from "../components/workspace.js";
 import { styles } from "../styles/index.js";

@@ -8,7 +8,7 @@ export default {
   progress: (done: number, total: number) => `${done} of ${total}`,
   edit: "Edit",
   cancel: "Cancel",
-  apply: "Run",
+  apply: "Run script",
   reset: "Reset",
   open: "Open in playground",
   closeComparison: "Close the comparison",

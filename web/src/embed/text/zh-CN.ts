@@ -10,7 +10,7 @@ export default {
   progress: (done: number, total: number) => `${done} / ${total}`,
   edit: "编辑",
   cancel: "取消",
-  apply: "运行",
+  apply: "运行脚本",
   reset: "重置",
   open: "在演练场中打开",
   closeComparison: "关闭对比",
