@@ -31,7 +31,13 @@ fn outcome(paste: &str, catalogue: Catalogue) -> String {
         text += &step.text().lines().next().map_or("\n".into(), |reply| format!("  → {reply}\n"));
     }
     for notice in report.notices {
-        let weight = if notice.failed { "failed" } else if notice.note.warning { "warned" } else { "told" };
+        let weight = if notice.failed {
+            "failed"
+        } else if notice.note.warning {
+            "warned"
+        } else {
+            "told"
+        };
         text += &format!("{weight} {}: {}\n", notice.line, notice.note.text);
         for suggestion in notice.note.suggestions {
             text += &format!("  try {}\n", suggestion.script);
@@ -93,7 +99,8 @@ fn every_notice_is_translated() {
     for (_, file) in files() {
         for (name, paste, _) in cases(&file) {
             let chinese = outcome(paste, Catalogue::new(CHINESE));
-            let is_notice = |line: &&str| ["told ", "warned ", "failed "].iter().any(|it| line.starts_with(it));
+            let is_notice =
+                |line: &&str| ["told ", "warned ", "failed "].iter().any(|it| line.starts_with(it));
             assert!(chinese.lines().filter(is_notice).all(|line| !line.is_ascii()), "{name}");
         }
     }

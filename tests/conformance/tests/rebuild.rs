@@ -113,7 +113,7 @@ fn a_reply_cut_short_by_count_is_named() {
 #[test]
 fn each_kind_of_damage_is_named() {
     let unindented: Vec<_> = RESP2.lines().map(str::trim).collect();
-    assert_eq!(refusal(&unindented.join("\n")), LoadError::Misplaced(17));
+    assert_eq!(refusal(&unindented.join("\n")), LoadError::Misplaced(10));
     assert_eq!(refusal(&RESP2.replacen("mug-2", "mu\ng-2", 1)), LoadError::BadLine(18));
     assert_eq!(refusal(&RESP2.replacen("mug-2\"", "mug-2\"\n--More--", 1)), LoadError::BadLine(19));
     assert_eq!(refusal(&JSON.replacen("mug-2", "mu\ng-2", 1)), LoadError::BadJson(2));

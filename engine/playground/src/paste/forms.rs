@@ -148,6 +148,14 @@ pub fn ends_as_sentence(line: &[u8]) -> bool {
     }
 }
 
+/// It has more words than any command that lacks an ID or a number, and ends as a sentence.
+pub fn is_sentence(line: &[u8]) -> bool {
+    let mut words = line.split(|byte| *byte == b' ');
+    ends_as_sentence(line)
+        && words.clone().nth(5).is_some()
+        && words.all(|word| word.first().is_some_and(u8::is_ascii_alphabetic))
+}
+
 /// `Set` or `Then`: how a sentence starts, and a command hardly ever does.
 pub fn is_capitalised(word: &[u8]) -> bool {
     matches!(word, [b'A'..=b'W' | b'Y' | b'Z'] | [b'A'..=b'W' | b'Y' | b'Z', b'a'..=b'z', ..])

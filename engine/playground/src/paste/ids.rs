@@ -90,6 +90,7 @@ impl<'a> Slots<'a> {
         (1..self.words.len()).find(|&index| match self.words[index] {
             [b'<', _, .., b'>'] | b"..." | [0xe2, 0x80, 0xa6] => true,
             [b'[', b'A'..=b'Z' | b'a'..=b'z', ..] => true,
+            [b'$', b'A'..=b'Z' | b'a'..=b'z' | b'{', ..] => true,
             [b'$' | b'{' | b'<', _, ..] => self.is_id(index),
             word => {
                 let is_id = |part: &[u8]| part.eq_ignore_ascii_case(b"id");

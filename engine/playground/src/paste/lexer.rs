@@ -29,6 +29,8 @@ pub struct Lexer<'a> {
     pub words: Words,
     /// The comment after it, if any.
     pub comment: &'a [u8],
+    /// One of its words starts, unquoted, as a placeholder or a shell's expansion does.
+    pub has_blank: bool,
     /// How far the line that it starts on is indented.
     pub indent: usize,
     /// What is left of the current line.
@@ -48,6 +50,7 @@ impl<'a> Lexer<'a> {
             notices: Notices::default(),
             words: Words::default(),
             comment: &[],
+            has_blank: false,
             indent: 0,
             rest: &[],
             word: Vec::new(),
@@ -63,6 +66,7 @@ impl<'a> Lexer<'a> {
         loop {
             while self.find_word()? {
                 lacks_fields = self.rest == b"*";
+                self.has_blank |= matches!(self.rest, [b'<', ..] | [b'$', b'(' | b'A'..=b'{', ..]);
                 if !self.take_disguised() {
                     self.take_word()?;
                 }
@@ -75,7 +79,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn begin(&mut self, text: &'a [u8]) {
-        (self.rest, self.comment) = (text, &[]);
+        (self.rest, self.comment, self.has_blank) = (text, &[], false);
         self.words.clear();
     }
 

@@ -45,12 +45,12 @@ pub(crate) fn run(
     client: &Bytes,
 ) -> Result<PasteReport, Limit> {
     let (mut notices, mut client) = (Notices::default(), client.clone());
-    let content = &text[text.len() - text::trim_start(text.as_bytes()).len()..];
+    let (blank, content) = text.split_at(text.len() - text::trim_start(text.as_bytes()).len());
     if text.contains('\0') {
         notices.line = 1;
         notices.about(Weight::Failed, "paste.nul", b"");
     } else if content.starts_with(":pelscope") {
-        notices = run_stored(playground, content)?;
+        notices = run_stored(playground, content, blank.matches('\n').count() as u32)?;
     } else {
         let mut reader = Reader::new(playground, text, &client);
         reader.read()?;
@@ -60,15 +60,19 @@ pub(crate) fn run(
 }
 
 /// A stored history is read strictly even when it is pasted.
-fn run_stored(playground: &mut Playground, stored: &str) -> Result<Notices, Limit> {
+fn run_stored(
+    playground: &mut Playground,
+    stored: &str,
+    lines_above: u32,
+) -> Result<Notices, Limit> {
     let (mut notices, had_steps) = (Notices::default(), !playground.is_empty());
-    notices.line = 1;
+    notices.line = lines_above + 1;
     match playground.all_or_nothing(|playground| playground.append_stored(stored)) {
         Ok(()) if had_steps => notices.about(Weight::Warned, "paste.clock", b""),
         Ok(()) => {}
         Err(RestoreError { cause: ScriptError::Limit(limit), .. }) => return Err(limit),
         Err(RestoreError { line, cause }) => {
-            notices.line = line as u32;
+            notices.line = lines_above + line as u32;
             notices.failure("paste.damaged", &cause.describe(playground.catalogue()));
         }
     }

@@ -123,7 +123,8 @@ impl<'a> Reader<'a> {
             None if self.block.has_prompts => self.lost_its_prompt(text),
             None => self.is_meant(text, markdown),
         };
-        if !is_shell && !is_meant {
+        let is_leaving = prompt.is_some() && listed("exit quit clear", text);
+        if is_leaving || !(is_shell || is_meant) {
             self.skip(text);
             return Ok(());
         }
@@ -144,6 +145,9 @@ impl<'a> Reader<'a> {
     fn is_meant(&self, text: &[u8], in_markdown: bool) -> bool {
         let outside_fences =
             self.fences.is_multiple_of(2) && (self.fences > 0 || self.block.ends_in_fence);
+        if forms::is_sentence(text) {
+            return self.is_lone();
+        }
         if forms::is_stream_command(text) {
             return !(outside_fences && forms::ends_as_sentence(text));
         }

@@ -19,7 +19,8 @@ impl Reader<'_> {
         }
         let side = self.block_option().and_then(|at| self.avoid_stalling(at));
         self.playground.command(side.as_ref().unwrap_or(&self.client), &self.lexer.words)?;
-        if let [.., Event::Rejected { .. }] = self.playground.outcome().events[..] {
+        let events = &self.playground.outcome().events[..];
+        if self.lexer.has_blank || matches!(events, [.., Event::Rejected { .. }]) {
             self.name_placeholder();
         }
         Ok(())

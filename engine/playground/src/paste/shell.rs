@@ -30,6 +30,8 @@ pub enum Call<'a> {
 pub struct Shell<'a> {
     /// How many loops, conditions and functions are open.
     depth: u32,
+    /// The first word of the outermost one.
+    opener: &'a [u8],
     variables: Vec<(&'a [u8], Vec<u8>)>,
     /// The word that ends the here-document being fed to redis-cli.
     terminator: &'a [u8],
@@ -72,6 +74,10 @@ pub fn strip_prompt(line: &[u8]) -> Option<&[u8]> {
     let is_sign = |word: &[u8]| matches!(word, [.., b'$' | b'#' | b'%' | b'>']);
     if listed("$ % ❯", word) || (word.contains(&b'@') && is_sign(word)) {
         return Some(rest);
+    }
+    // Windows puts no space after its prompt.
+    if let ([_, b':', b'\\', ..], [_, command @ ..]) = span(line, |byte| *byte != b'>') {
+        return Some(trim_start(command));
     }
     for _ in 0..5 {
         let (next, tail) = first_word(rest);
@@ -153,7 +159,9 @@ impl<'a> Shell<'a> {
         let mut words = lexer.words.iter();
         let program = words.clone().find(|word| !is_assignment(word)).unwrap_or_default();
         if in_loop || !is_launcher(program) {
-            return Ok(Call::Machinery(span(first, |byte| *byte != b'=').0.to_vec()));
+            // An assignment is named without its value, which may be a password.
+            let name = first.split_inclusive(|byte| *byte == b'=').next().unwrap_or(first);
+            return Ok(Call::Machinery(if in_loop { self.opener } else { name }.to_vec()));
         }
         split?;
         if !words.any(is_cli) {
@@ -170,8 +178,7 @@ impl<'a> Shell<'a> {
         lexer.words = command;
         Ok(match (self.operator, self.unknown.take()) {
             (Some([b'<', b'<', rest @ ..]), _) if lexer.words.is_empty() => {
-                let is_name = |byte: &u8| byte.is_ascii_alphanumeric();
-                self.terminator = span(span(rest, |b| !b.is_ascii_alphanumeric()).1, is_name).0;
+                self.terminator = variable_name(span(rest, |b| b"- '\"\\".contains(b)).1).0;
                 Call::Nothing
             }
             (Some(operator), _) => Call::Machinery(first_word(operator).0.to_vec()),
@@ -181,13 +188,16 @@ impl<'a> Shell<'a> {
         })
     }
 
-    fn follow_nesting(&mut self, line: &[u8]) {
+    fn follow_nesting(&mut self, line: &'a [u8]) {
         let (first, rest) = first_word(line);
         // A sentence may start with "if" or "for" too.
         let has_syntax = line.iter().any(|byte| b";$[{(".contains(byte));
         let is_loop = has_syntax || first_word(rest).1.starts_with(b"in ") || rest == b"true";
         if (listed(OPENERS, first) && is_loop) || first.ends_with(b"()") || line.ends_with(b"; do")
         {
+            if self.depth == 0 {
+                self.opener = first;
+            }
             self.depth += 1;
         }
         let closes = |part: &&[u8]| listed(CLOSERS, first_word(trim_start(part)).0);
@@ -256,7 +266,7 @@ impl<'a> Shell<'a> {
             }
             is_word = true;
         }
-        if is_word {
+        if is_word && self.operator.is_none_or(|operator| !operator.starts_with(b"<<")) {
             lexer.words.push(&lexer.word);
         }
         Ok(())

@@ -53,7 +53,8 @@ fn sort_as_claimed(server: &Server, key: &[u8], name: &[u8], group: &mut Group) 
     let read = [&[b"XREADGROUP", &b"GROUP"[..], name, b""], &options, &[b"STREAMS", key, b">"][..]];
     let reply = Node::ask(server, &read.concat());
     let claimed = || reply.list()?.first()?.list()?.get(1)?.each(|row| row.list()?.first()?.id());
-    let ranks: BTreeMap<_, _> =
-        claimed().unwrap_or_default().into_iter().zip(0..usize::MAX).rev().collect();
+    let claimed = claimed().unwrap_or_default().into_iter().enumerate();
+    // Reversed, so that an ID that comes again as a new delivery keeps its first rank.
+    let ranks: BTreeMap<_, _> = claimed.rev().map(|(rank, id)| (id, rank)).collect();
     group.pending.sort_by_key(|(id, _)| ranks.get(id).copied());
 }
