@@ -145,6 +145,26 @@ export class Playground {
     return this.#engine().save(branch === undefined ? undefined : wholeNumber("branch", branch));
   }
 
+  /** The lines of `save()` before the first step. */
+  saveHeader(): string {
+    return this.#engine().saveHeader();
+  }
+
+  /** The lines of `save()` that lead from position `from` to position `to`. */
+  saveSteps(from: number, to: number): string {
+    return this.#engine().saveSteps(wholeNumber("from", from), wholeNumber("to", to));
+  }
+
+  /** Strictly takes the steps that `saveSteps` wrote from this position: all of them, or none. */
+  replaySteps(steps: string): void {
+    this.#engine().replaySteps(string("steps", steps));
+  }
+
+  /** How many steps this history and a branch of `other`, which may be this, begin with alike. */
+  sharedSteps(other: Playground, branch: number): number {
+    return this.#engine().sharedSteps(other.#engine(), wholeNumber("branch", branch));
+  }
+
   async setLang(lang: Lang): Promise<void> {
     const catalogue = await loadCatalogue(lang);
     this.#live?.setCatalogue(catalogue);

@@ -137,6 +137,27 @@ impl Engine {
     pub fn save(&self, branch: Option<usize>) -> Result<String, JsValue> {
         self.playground.save_branch(branch.unwrap_or(self.branch())).ok_or_else(no_such_branch)
     }
+
+    #[wasm_bindgen(js_name = saveHeader)]
+    pub fn save_header(&self) -> String {
+        self.playground.save_header()
+    }
+
+    #[wasm_bindgen(js_name = saveSteps)]
+    pub fn save_steps(&self, from: usize, to: usize) -> String {
+        self.playground.save_steps(from..to)
+    }
+
+    #[wasm_bindgen(js_name = replaySteps)]
+    pub fn replay_steps(&mut self, steps: &str) -> Result<(), JsValue> {
+        let replayed = self.playground.replay_steps(steps);
+        replayed.map_err(|e| js_sys::Error::new(&e.describe(self.playground.catalogue())).into())
+    }
+
+    #[wasm_bindgen(js_name = sharedSteps)]
+    pub fn shared_steps(&self, other: &Engine, branch: usize) -> Result<usize, JsValue> {
+        self.playground.shared_steps(&other.playground, branch).ok_or_else(no_such_branch)
+    }
 }
 
 impl Engine {

@@ -171,6 +171,11 @@ impl Writer {
         Self { text, client: DEFAULT_CLIENT.into() }
     }
 
+    /// Goes on from earlier lines, after which `client` is current.
+    pub fn continuing(client: Bytes) -> Self {
+        Self { text: String::new(), client }
+    }
+
     /// Adds a command from the current client.
     pub fn command<'a>(&mut self, words: impl IntoIterator<Item = &'a [u8]>) {
         self.line(&join(&mut words.into_iter(), cli::quote));

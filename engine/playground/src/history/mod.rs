@@ -4,13 +4,14 @@
 mod steps;
 mod world;
 
+use std::ops::Range;
 use std::rc::Rc;
 
-use pelscope_redis::Outcome;
+use pelscope_redis::{Bytes, Outcome};
 use steps::Steps;
 pub use world::{World, is_help};
 
-use crate::script::{Action, Writer};
+use crate::script::{Action, DEFAULT_CLIENT, Writer};
 
 /// The most work between the latest checkpoints, which keeps undo well within a frame.
 const RECENT_SPACING: u64 = 4_000;
@@ -129,8 +130,20 @@ impl History {
     }
 
     pub fn save(&self) -> String {
-        let mut writer = Writer::new(self.start());
-        (0..).map_while(|index| self.action(index)).for_each(|action| writer.action(action));
+        self.write(Writer::new(self.start()), 0..self.len())
+    }
+
+    pub fn write(&self, mut writer: Writer, steps: Range<usize>) -> String {
+        steps.map_while(|index| self.action(index)).for_each(|action| writer.action(action));
         writer.finish()
+    }
+
+    /// The client that is current in the stored form after `position` steps.
+    pub fn client_at(&self, position: usize) -> Bytes {
+        let sender = |index| match self.action(index)? {
+            Action::Command { client, .. } | Action::Unsent { client, .. } => Some(client.clone()),
+            Action::Advance(_) | Action::Disconnect(_) => None,
+        };
+        (0..position.min(self.len())).rev().find_map(sender).unwrap_or(DEFAULT_CLIENT.into())
     }
 }
