@@ -66,13 +66,6 @@ export class Comparisons {
     for (const comparison of this.#made.values()) comparison.pause();
   }
 
-  /** After a trap, nothing can be freed. */
-  forget(): void {
-    this.pause();
-    this.#made.clear();
-    this.#worked = undefined;
-  }
-
   async setLang(lang: Lang): Promise<void> {
     await Promise.all([...this.#made.values()].map((comparison) => comparison.setLang(lang)));
   }

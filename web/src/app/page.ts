@@ -25,13 +25,13 @@ export interface Page {
   readonly session: Session;
   /** The user's own comparison. The ready-made ones count once they have been changed. */
   readonly comparison: Comparison | undefined;
+  /** The comparison on screen, if that tab is showing. */
+  readonly shownComparison: Comparison | undefined;
   /** Hears the changes, errors included, of the session and of each comparison. */
   subscribe(listener: (change: Change, source: Session | Comparison) => void): () => void;
   /** Shows `opening`. The page takes what it holds, and sets the present history aside. */
   open(opening: Opening): void;
-  /** Carries on from `opening` after a trap, without touching the old engine. */
-  recover(opening: Opening): void;
-  say(message: Message): void;
+  say(message: Message | undefined): void;
 }
 
 /** Whether a URL fragment, with its `#`, names a tab. Any other is a share link. */

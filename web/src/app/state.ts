@@ -47,6 +47,11 @@ export class PageState implements Page {
     return this.comparisons.worked;
   }
 
+  get shownComparison(): Comparison | undefined {
+    const shown = this.tab === "compare" ? this.comparisons.shown : undefined;
+    return shown?.columns.length ? shown : undefined;
+  }
+
   subscribe(listener: Listener): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -58,12 +63,6 @@ export class PageState implements Page {
       opening.playground.free();
       this.#go("playground");
     }
-    this.#take(opening);
-  }
-
-  recover(opening: Opening): void {
-    this.comparisons.forget();
-    if (opening.playground) this.session.replace(opening.playground);
     this.#take(opening);
   }
 

@@ -11,14 +11,26 @@ import {
 import { Model } from "../components/model.js";
 import { DEFAULT_CLIENT, Session } from "../components/session.js";
 
-/** A comparison as plain data, for links and saved work. */
-export interface SavedComparison {
-  /** The stored history that every column starts from. */
-  base: string;
+/** A column as plain data. Its `script` is kept to be shown and edited; `steps` is what is run. */
+export interface SavedVariant extends Suggestion {
+  /** The lines of a stored history that follow the base. */
+  steps: string;
+  /** How many of those steps the variant itself took. */
+  end: number;
   client: string;
-  variants: Suggestion[];
+}
+
+export interface SavedVariants {
+  client: string;
+  variants: SavedVariant[];
   /** What went to all the columns afterwards: typed input, or a playing clock's milliseconds. */
   later: (string | number)[];
+}
+
+/** A comparison as plain data, for links and saved work. */
+export interface SavedComparison extends SavedVariants {
+  /** The stored history that every column starts from. */
+  base: string;
 }
 
 export interface Column extends Suggestion {
@@ -50,7 +62,12 @@ export class Comparison extends Model {
     const base = await createPlayground({ history: saved.base, lang });
     const comparison = new Comparison(base, [], lang, saved.client);
     comparison.later = [...saved.later];
-    comparison.setVariants(saved.variants);
+    try {
+      for (const variant of saved.variants.slice(0, MOST_COLUMNS)) comparison.#replay(variant);
+    } catch (error) {
+      comparison.free();
+      throw error;
+    }
     return comparison;
   }
 
@@ -109,8 +126,19 @@ export class Comparison extends Model {
   }
 
   save(): SavedComparison {
-    const { playground, client } = this.base;
-    return { base: playground.save(), client, variants: this.variants, later: [...this.later] };
+    const { playground } = this.base;
+    const base = playground.saveHeader() + playground.saveSteps(0, playground.position);
+    return { base, ...this.saveVariants() };
+  }
+
+  /** All but the base, which may be long and never changes. */
+  saveVariants(): SavedVariants {
+    const variants = this.columns.map(({ label, script, end, session }) => {
+      const { playground, floor, client } = session;
+      const steps = playground.saveSteps(floor, playground.position);
+      return { label, script, steps, end: end - floor, client };
+    });
+    return { client: this.base.client, variants, later: [...this.later] };
   }
 
   async setLang(lang: Lang): Promise<void> {
@@ -136,11 +164,26 @@ export class Comparison extends Model {
     return this.columns.map(({ session }) => call(session));
   }
 
-  #column({ label, script }: Suggestion): Column {
+  #fork(): Session {
     const session = new Session(this.base.playground.fork(), this.lang);
     session.client = this.base.client;
     session.floor = this.base.overview.position;
     session.subscribe((change) => change.type === "error" && this.report(change.error));
+    return session;
+  }
+
+  /** Adds a saved column strictly, so that it never depends on the rules for pastes. */
+  #replay({ label, script, steps, end, client }: SavedVariant): void {
+    const session = this.#fork();
+    const column = { label, script, session, end: session.floor, notices: [] };
+    this.columns.push(column);
+    session.playground.replaySteps(steps);
+    session.client = client;
+    column.end = Math.min(session.floor + end, session.playground.position);
+  }
+
+  #column({ label, script }: Suggestion): Column {
+    const session = this.#fork();
     const notices = session.run(script)?.notices ?? [];
     const end = session.overview.position;
     for (const input of this.later) {

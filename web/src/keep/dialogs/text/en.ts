@@ -1,0 +1,72 @@
+import { count } from "../../../components/format.js";
+
+const steps = (n: number): string => `${count(n)} ${n === 1 ? "step" : "steps"}`;
+
+export default {
+  close: "Close",
+  copy: "Copy",
+  copyThe: (name: string) => `Copy: ${name}`,
+  copied: "Copied.",
+  copyByHand: "The browser refused. The text is selected, so press Ctrl+C or ⌘C.",
+  working: "Working…",
+  share: {
+    title: "Share",
+    about: "This link restores the whole history, the step you are on and any comparison.",
+    link: "Link",
+    holdsData:
+      "The link contains the data: whoever has it can read every command and value. Nothing is uploaded.",
+    tooLong:
+      "This history is too long for a link. Send it as a file instead, which opens under Open or by a drop on the page. The file contains the data, without the position or a comparison.",
+    embed: "Embed in your own page",
+    embedsSteps: "The steps so far, as a live example:",
+    embedsComparison: "This comparison, as a live example:",
+    element: "Element",
+    iframeAbout: "Or, where a site allows no scripts:",
+    iframe: "Iframe",
+  },
+  export: {
+    title: "Export",
+    script: "The history, as a pelscope script",
+    scriptAbout: (n: number) => `${steps(n)}, as plain text. Open it here to carry on.`,
+    saveScript: "Save history.pelscope",
+    shell: "The state, as a shell script for a real Redis",
+    shellAbout: (n: number) =>
+      `Rebuilds the keys as they are at step ${count(n)}, with their entries, owners, idle times and counts. Its arguments go to redis-cli:`,
+    shellSafety:
+      "It stops at the start if one of its keys exists, and never flushes or reconfigures the server.",
+    saveShell: "Save rebuild.sh",
+  },
+  open: {
+    title: "Open",
+    about:
+      "Open a script, a copied tutorial or a saved history, or drop one on the page. Your present work is set aside, not lost.",
+    choose: "Choose a file…",
+    saved: "Saved in this browser",
+    none: "Nothing yet. Your work is saved as soon as you change something.",
+    noKeys: "No keys",
+    steps,
+    thisTab: "this tab",
+    open: "Open",
+    download: "Download",
+    delete: "Delete",
+    reallyDelete: "Delete for good",
+  },
+  load: {
+    title: "Load a real stream",
+    about:
+      "Rehearse a repair on a copy of your stream. Run these with your own key, on Redis 7.0 to 8.8:",
+    commands: "Commands to run",
+    reply: "Paste what they print (--json works too)",
+    example: ' 1) "length"\n 2) (integer) 4\n 3) "radix-tree-keys"\n …',
+    held: (n: number) => `${count(n)} characters, too many to show.`,
+    clear: "Clear",
+    key: "Key",
+    clock: "Clock (Unix ms)",
+    automatic: "from the paste",
+    clockIs: (time: string) => `Clock: ${time}`,
+    private: "Nothing leaves this tab.",
+    choose: "Choose a file…",
+    load: "Load",
+    done: (notes: string[]) => `Loaded ${notes.join(" ")}`,
+  },
+};

@@ -1,0 +1,68 @@
+import { count } from "../../../components/format.js";
+import type en from "./en.js";
+
+export default {
+  close: "关闭",
+  copy: "复制",
+  copyThe: (name) => `复制：${name}`,
+  copied: "已复制。",
+  copyByHand: "浏览器拒绝了复制。文本已选中，请按 Ctrl+C 或 ⌘C。",
+  working: "正在处理…",
+  share: {
+    title: "分享",
+    about: "此链接可还原完整的历史、当前所在的步骤以及对比。",
+    link: "链接",
+    holdsData: "数据就在链接里：拿到链接的人可以看到每条命令和每个值。不会上传任何内容。",
+    tooLong:
+      "这段历史太长，无法放进链接。请改发文件，对方可在“打开”中选择它，或把它拖到页面上。文件包含数据，但不含当前位置和对比。",
+    embed: "嵌入你自己的页面",
+    embedsSteps: "把目前为止的步骤作为可运行的示例：",
+    embedsComparison: "把这个对比作为可运行的示例：",
+    element: "元素",
+    iframeAbout: "如果网站不允许脚本，可改用：",
+    iframe: "Iframe",
+  },
+  export: {
+    title: "导出",
+    script: "历史：pelscope 脚本",
+    scriptAbout: (n) => `共 ${count(n)} 步，纯文本格式。在这里打开它即可继续。`,
+    saveScript: "保存 history.pelscope",
+    shell: "状态：用于真实 Redis 的 shell 脚本",
+    shellAbout: (n) =>
+      `按第 ${count(n)} 步时的状态重建各个键，包括条目、所有者、空闲时间和投递次数。脚本的参数会传给 redis-cli：`,
+    shellSafety: "只要其中一个键已存在，脚本就会在开始时停止；它不会清空服务器，也不会修改配置。",
+    saveShell: "保存 rebuild.sh",
+  },
+  open: {
+    title: "打开",
+    about:
+      "打开脚本、复制来的教程或保存的历史，也可以把文件拖到页面上。当前内容会被搁置，不会丢失。",
+    choose: "选择文件…",
+    saved: "保存在此浏览器中的内容",
+    none: "还没有。只要做出更改，内容就会自动保存。",
+    noKeys: "没有键",
+    steps: (n) => `${count(n)} 步`,
+    thisTab: "本标签页",
+    open: "打开",
+    download: "下载",
+    delete: "删除",
+    reallyDelete: "永久删除",
+  },
+  load: {
+    title: "载入真实的流",
+    about: "在流的副本上演练修复。把键换成你自己的，在 Redis 7.0 至 8.8 上运行：",
+    commands: "要运行的命令",
+    reply: "粘贴它们的输出（也支持 --json）",
+    example: ' 1) "length"\n 2) (integer) 4\n 3) "radix-tree-keys"\n …',
+    held: (n) => `共 ${count(n)} 个字符，太长，不予显示。`,
+    clear: "清除",
+    key: "键",
+    clock: "时钟（Unix 毫秒）",
+    automatic: "取自粘贴内容",
+    clockIs: (time) => `时钟：${time}`,
+    private: "数据不会离开此标签页。",
+    choose: "选择文件…",
+    load: "载入",
+    done: (notes) => `已载入 ${notes.join("")}`,
+  },
+} satisfies typeof en;
