@@ -87,6 +87,9 @@ test("a row's menu opens, acts and closes by keyboard", async (t) => {
   await menu.waitFor();
   await page.keyboard.press("Enter");
   await expectRows(pel(page, "billing"), [["2-0"], ["3-0"]]);
+  await eventually(async () =>
+    assert.ok(await focused(page.getByRole("heading", { name: "billing" }))),
+  );
 });
 
 test("a reply and its explanation are announced", async (t) => {

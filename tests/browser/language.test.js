@@ -8,8 +8,8 @@ import { open } from "./support.js";
 
 const SOURCE = fileURLToPath(new URL("../../web/src/", import.meta.url));
 const CHINESE = /[\p{Script=Han}，。：；（）、]/u;
-/** The link to the other language is written in that language. */
-const UNTRANSLATED = [".otherLanguage"];
+/** The link to the other language is written in that language, and "2 / 3" has no words. */
+const UNTRANSLATED = [".otherLanguage", ".progress"];
 
 function leaves(value, path = "") {
   if (typeof value !== "object") return [[path, value]];

@@ -10,7 +10,6 @@ use crate::script::command_line;
 
 // In a template, %k is the key, %g the group, %c a consumer and %i an ID.
 pub const ACK: &str = "XACK %k %g %i";
-const CLAIM: &str = "XCLAIM %k %g %c 0 %i";
 
 pub fn fill(template: &str, key: &[u8], group: &[u8], consumer: &[u8], id: Id) -> String {
     let id = id.to_string();
@@ -56,21 +55,15 @@ impl Playground {
         };
         let owner = pending.record().owner.as_deref().unwrap_or_default();
         let claimer = other_consumer(self.server(), key, group, owner);
-        let section = |label, template| {
-            let script = fill(template, key, group, &claimer, id);
-            let mut modes = self.variants(&script);
-            if template == ACK || template == CLAIM {
-                modes = vec![Suggestion { label: name(&claimer), script }];
-            }
-            let labelled =
-                |mode: Suggestion| offer(self.catalogue(), label, &mode.label, mode.script);
-            modes.into_iter().map(labelled).collect()
+        let script = |template| fill(template, key, group, &claimer, id);
+        let single = |label, template| {
+            vec![offer(self.catalogue(), label, &name(&claimer), script(template))]
         };
         vec![
-            section("act.ack", ACK),
-            section("act.nack", "XNACK %k %g FAIL IDS 1 %i"),
-            section("act.claim", CLAIM),
-            section("act.ackdel", "XACKDEL %k %g KEEPREF IDS 1 %i"),
+            single("act.ack", ACK),
+            self.variants(&script("XNACK %k %g FAIL IDS 1 %i")),
+            single("act.claim", "XCLAIM %k %g %c 0 %i"),
+            self.variants(&script("XACKDEL %k %g KEEPREF IDS 1 %i")),
         ]
     }
 

@@ -1,10 +1,10 @@
 import type { Lang } from "pelscope";
 import { langOf } from "../components/translations.js";
 
-type Name = "lang" | "theme";
+type Name = "lang" | "theme" | "tour";
 
 // Where storage is blocked, a choice lasts until the page is closed.
-function stored(name: Name): string | null {
+export function stored(name: Name): string | null {
   try {
     return localStorage.getItem(`pelscope.${name}`);
   } catch {

@@ -2,9 +2,10 @@ import { html, type TemplateResult } from "lit";
 import type { Suggestion } from "pelscope";
 import { define, SessionElement } from "../components/element.js";
 import { request } from "../components/events.js";
-import { iconButton } from "../components/icons.js";
+import { icon, iconButton } from "../components/icons.js";
 import { styles } from "../styles/index.js";
 import { refill } from "./example.js";
+import { remember, stored } from "./preferences.js";
 import { texts } from "./text/index.js";
 import own from "./tour.css?inline";
 
@@ -26,6 +27,7 @@ interface Target {
 /** The headline modes, each one click away, on whichever entry is next in a consumer's hands. */
 export class TourElement extends SessionElement {
   static override styles = styles(own);
+  readonly #open = stored("tour") !== "closed";
 
   protected override render(): TemplateResult {
     const { tour } = texts.in(this.session.lang, this);
@@ -33,15 +35,19 @@ export class TourElement extends SessionElement {
     const offer = ({ text, command, section, modes }: (typeof OFFERS)[number]) => html`
       <div class="offer" role="group" aria-label=${command}>
         <p><code>${command}</code><span class="muted">${tour[text]}</span></p>
-        ${modes.map((mode, index) => html`<button class="mode mono" @click=${() => this.#run(section, index)}>${mode}</button>`)}
+        ${modes.map((mode, index) => html`<button class="mode" title=${tour.modes[mode]} @click=${() => this.#run(section, index)}><code>${mode}</code><small aria-hidden="true">${tour.modes[mode]}</small></button>`)}
         ${iconButton("columns", tour.compare(command), () => this.#compare(section))}
       </div>`;
     return html`
-      <div class="card">
-        <h2>${tour.title}</h2>
+      <details class="card" ?open=${this.#open} @toggle=${this.#toggled}>
+        <summary><h2>${tour.title}</h2>${icon("down")}</summary>
         <p class="about muted">${target ? tour.target(target.id, target.owner, target.group) : tour.noTarget}</p>
         ${OFFERS.map(offer)}
-      </div>`;
+      </details>`;
+  }
+
+  #toggled({ newState }: ToggleEvent): void {
+    remember("tour", newState);
   }
 
   /** Only the first group is searched: the others are there to show what a deletion does to them. */

@@ -44,5 +44,5 @@ export function clientStatus(t: Text, session: Session): unknown {
   const client = clients.find(({ name }) => name === session.client);
   const text = client && stateOf(t, client, now);
   if (!text) return nothing;
-  return html`<p class="note warning"><span>${text}</span> <button class="link" @click=${() => session.disconnect(client.name)}>${t.disconnect}</button></p>`;
+  return html`<p class="note"><span>${text}</span> <button class="link" @click=${() => session.disconnect(client.name)}>${t.disconnect}</button></p>`;
 }

@@ -24,6 +24,8 @@ import { lineOf, noteView, noticesView, repliesView, spoken } from "./transcript
 /** The steps drawn on each side of the current position, and added by asking for more. */
 const PAGE = 25;
 const LONGEST_LINE = 2000;
+/** A shorter command stays in view above its long reply. */
+const STICKY_LINE = 90;
 const LONGEST_REPLY = 200_000;
 
 /** The clients, the steps around the current position, and the prompt. */
@@ -63,7 +65,18 @@ export class ConsoleElement extends SessionElement {
   protected override willUpdate(changed: PropertyValues): void {
     if (!changed.has("session")) return;
     this.#follow = true;
-    this.#branch = this.#setAside = undefined;
+    // The same session may have changed its branch while the console was off the page.
+    if (changed.get("session")) this.#branch = this.#setAside = undefined;
+  }
+
+  /** A prompt that grows must not cover the latest reply. */
+  protected override firstUpdated(): void {
+    const log = this.renderRoot.querySelector(".log") as Element;
+    let height = 0;
+    new ResizeObserver(() => {
+      if (log.clientHeight && log.clientHeight < height) log.scrollTop += height - log.clientHeight;
+      height = log.clientHeight;
+    }).observe(log);
   }
 
   protected override render(): TemplateResult {
@@ -157,15 +170,16 @@ export class ConsoleElement extends SessionElement {
       this.#expanded = { ...entry, reply: { ...reply, text: text.slice(0, LONGEST_REPLY), cut } };
       this.requestUpdate();
     };
+    const modes = variants.map(({ label }) => label);
     const expanded = this.#expanded?.position === position ? this.#expanded : undefined;
     const outcome = html`
       ${repliesView(t, expanded ?? entry)}
       ${reply.cut && !expanded ? html`<button class="link" @click=${expand}>${t.showMore}</button>` : nothing}
       ${entry.notes.map((note) => noteView(note, when ? undefined : session))}
-      ${this.comparable && variants.length ? html`<button class="link compare" @click=${compare}>${icon("columns")} ${t.compareModes(variants.map(({ label }) => label))}</button>` : nothing}`;
+      ${this.comparable && variants.length ? html`<button class="link compare" @click=${compare}>${icon("columns")} ${modes.length > 2 ? t.compareModes(modes) : t.compareOption(modes[1])}</button>` : nothing}`;
     return html`
       <div class="step ${when > 0 ? "later" : when ? "" : "current"}">
-        <button class="line mono ${client === null ? "muted" : ""}" tabindex="-1" title=${t.showState} aria-current=${when ? nothing : "step"} @click=${seek}><span class="muted">${client === null ? "" : `${named ? client : ""}> `}</span>${line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line}</button>
+        <button class="line mono ${client === null ? "muted" : ""} ${line.length < STICKY_LINE ? "sticky" : ""}" tabindex="-1" title=${t.showState} aria-current=${when ? nothing : "step"} @click=${seek}><span class="muted">${client === null ? "" : `${named ? client : ""}> `}</span>${line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line}</button>
         ${when > 0 ? nothing : outcome}
       </div>`;
   }

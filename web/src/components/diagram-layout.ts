@@ -1,21 +1,22 @@
 import type { Standing } from "pelscope";
+import type { Text } from "./text/index.js";
 
 export type Point = readonly [x: number, y: number];
 
 /** The drawing's own units. It is stretched sideways to fit, and its text is not. */
 export const WIDTH = 400;
-export const HEIGHT = 168;
-const HALF_NODE: Point = [52, 18];
+export const HEIGHT = 190;
+const HALF_NODE: Point = [49, 17];
 const GAP = 3;
 
 export const NODES: Partial<Record<Standing, Point>> = {
-  unread: [52, 84],
-  pending: [200, 84],
-  acknowledged: [348, 84],
-  noAck: [52, 18],
-  released: [200, 18],
-  dangling: [200, 150],
-  dropped: [348, 150],
+  unread: [49, 98],
+  pending: [200, 98],
+  acknowledged: [351, 98],
+  noAck: [49, 25],
+  released: [200, 25],
+  dangling: [200, 171],
+  dropped: [351, 171],
 };
 
 export interface Edge {
@@ -30,17 +31,17 @@ export interface Edge {
 }
 
 /** The ways that are always drawn. Rarer ones appear only when a step takes them. */
-export function usualEdges(claim: string): Edge[] {
+export function usualEdges({ read, ack, claim }: Text): Edge[] {
   return [
-    { from: "unread", to: "pending", bow: 0, label: ">", at: [125, 75] },
-    { from: "unread", to: "noAck", bow: 0, label: "NOACK", at: [45, 51], align: "end" },
-    { from: "pending", to: "released", bow: 16, label: "XNACK", at: [180, 51], align: "end" },
-    { from: "released", to: "pending", bow: 16, label: claim, at: [220, 51], align: "start" },
-    { from: "pending", to: "acknowledged", bow: 0, label: "XACK", at: [273, 75] },
+    { from: "unread", to: "pending", bow: 0, label: read, at: [123, 108] },
+    { from: "unread", to: "noAck", bow: 0, label: "NOACK", at: [43, 62], align: "end" },
+    { from: "pending", to: "released", bow: 16, label: "XNACK", at: [184, 62], align: "end" },
+    { from: "released", to: "pending", bow: 16, label: claim, at: [217, 62], align: "start" },
+    { from: "pending", to: "acknowledged", bow: 0, label: ack, at: [275, 108] },
     { from: "released", to: "acknowledged", bow: 44 },
-    { from: "pending", to: "dangling", bow: 0, label: "KEEPREF", at: [193, 117], align: "end" },
-    { from: "pending", to: "dropped", bow: 0, label: "DELREF", at: [294, 116], align: "start" },
-    { from: "dangling", to: "dropped", bow: 0, label: claim, at: [273, 160] },
+    { from: "pending", to: "dangling", bow: 0, label: "KEEPREF", at: [193, 134], align: "end" },
+    { from: "pending", to: "dropped", bow: 0, label: "DELREF", at: [292, 131], align: "start" },
+    { from: "dangling", to: "dropped", bow: 0, label: claim, at: [275, 181] },
   ];
 }
 

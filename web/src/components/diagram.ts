@@ -23,7 +23,7 @@ const DRAWN_AT_FIRST = 6;
 function causeName(t: Text, cause: Cause): string {
   const names: Record<Cause, string> = {
     added: "XADD",
-    delivered: "XREADGROUP >",
+    delivered: "",
     reread: t.reread,
     noAck: "NOACK",
     claimed: t.claim,
@@ -33,8 +33,8 @@ function causeName(t: Text, cause: Cause): string {
     fatal: "XNACK FATAL",
     retryCount: "XNACK RETRYCOUNT",
     acknowledged: "",
-    dangled: t.deleted,
-    deleted: t.deleted,
+    dangled: "",
+    deleted: "",
     droppedByDelref: "DELREF",
     droppedWithConsumer: "DELCONSUMER",
     droppedByClaim: t.claim,
@@ -83,7 +83,7 @@ export class DiagramElement extends SessionElement {
     const { t, session } = this;
     const stream = key === session.key ? session.stream : session.playground.view.stream(key);
     const tally = stream?.groups.find(({ name }) => name === group)?.tally;
-    const edges = usualEdges(t.claim);
+    const edges = usualEdges(t);
     const takes = (edge: Edge) => (move: Move) => move.from === edge.from && move.to === edge.to;
     for (const move of moves) {
       if (move.from && !edges.some((edge) => takes(edge)(move)))
@@ -105,7 +105,7 @@ export class DiagramElement extends SessionElement {
     const node = ([standing, at]: [string, Point]) => {
       const total = tally?.[standing as keyof Tally];
       const lit = moves.some(({ to }) => to === standing);
-      return html`<span class="node ${standing} ${total ? "" : "none"} ${lit ? "lit" : ""}" .style=${placed(at)}><b>${total === undefined ? "" : count(total)}</b> ${t.standings[standing as Standing]}</span>`;
+      return html`<span class="node ${standing} ${total ? "" : "none"} ${lit ? "lit" : ""}" .style=${placed(at)}>${total ? html`<b>${count(total)}</b> ` : nothing}${t.standings[standing as Standing]}</span>`;
     };
     const fate = (name: string, text: string, lit: number) =>
       html`<span class="${name} ${lit ? "lit" : ""}">${text}</span>`;

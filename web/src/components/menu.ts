@@ -1,8 +1,12 @@
 const MARGIN = 8;
 
 /** Opens a popover beside the button that asked for it, inside the window. */
-export function openMenu(menu: HTMLElement | null, button: Element): void {
+export function openMenu(menu: HTMLElement | null, button: HTMLElement): void {
   if (!menu) return;
+  // Browsers do not hand the focus back from inside a shadow root.
+  menu.onbeforetoggle = () => {
+    if (menu.matches(":focus-within")) button.focus();
+  };
   menu.showPopover();
   const { right, top, bottom } = button.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = menu;
@@ -12,7 +16,7 @@ export function openMenu(menu: HTMLElement | null, button: Element): void {
   menu.querySelector("button")?.focus({ preventScroll: true });
 }
 
-/** Closes the popover that a click happened in, which hands the focus back. */
+/** Closes the popover that a click happened in. */
 export function closeMenu(event: Event): void {
   (event.target as Element).closest<HTMLElement>("[popover]")?.hidePopover();
 }

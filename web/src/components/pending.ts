@@ -40,7 +40,7 @@ export class PendingElement extends EntryTable {
     const unseen = (text: string) => html`<th><span class="unseen">${text}</span></th>`;
     return html`
       <div class="title">
-        <h2 class="clip" title=${group}>${group}</h2>
+        <h2 class="clip" tabindex="-1" title=${group}>${group}</h2>
         <span class="muted">${t.pendingEntries} · ${count(shown.records)}</span>
       </div>
       ${this.#window.table({
@@ -61,9 +61,13 @@ export class PendingElement extends EntryTable {
     const { t, session } = this;
     const [first] = actions;
     if (!first) return undefined;
-    const then = (act: () => void) => (event: Event) => {
+    const then = (act: () => void) => async (event: Event) => {
       closeMenu(event);
       act();
+      await this.updateComplete;
+      // The row, and the focus with it, may have left the list.
+      if (!this.shadowRoot?.activeElement)
+        this.renderRoot.querySelector("h2")?.focus({ preventScroll: true });
     };
     const variants = this.comparable ? session.playground.view.variants(first.script) : [];
     const { client, overview } = session;
@@ -71,7 +75,7 @@ export class PendingElement extends EntryTable {
       request(this, "pel-compare", { variants, client, position: overview.position });
     return html`
       <div class="row" role="group" aria-label=${t.sections[index] ?? ""}>
-        <p class="muted">${t.sections[index]}</p>
+        <p><code>${first.script.split(" ", 1)}</code> <span class="muted">${actions.length > 1 ? t.sections[index] : ""}</span></p>
         ${actions.map(({ label, script }) => html`<button title=${script} @click=${then(() => session.run(script))}>${label}</button>`)}
         ${variants.length ? html`<button class="link" @click=${then(compare)}>${t.compare}</button>` : nothing}
       </div>`;
@@ -79,7 +83,7 @@ export class PendingElement extends EntryTable {
 
   async #open(id: string, event: Event): Promise<void> {
     const { session, group } = this;
-    const button = event.currentTarget as Element;
+    const button = event.currentTarget as HTMLElement;
     const sections = session.attempt(() =>
       session.playground.view.actions(session.key ?? "", group, id),
     );

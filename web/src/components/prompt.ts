@@ -10,6 +10,8 @@ const CANDIDATES_SHOWN = 12;
 const RECALLED = 200;
 /** A longer paste would make the field sluggish, so it runs at once. */
 const LONGEST_EDITED = 50_000;
+/** Chromium may take seconds to insert more, since it does so line by line. */
+const LONGEST_INSERTED = 2000;
 /** What Safari reports for the Enter that ends a composition, after `isComposing` is over. */
 const IME_KEY = 229;
 
@@ -63,7 +65,7 @@ export class PromptElement extends SessionElement<Model> {
         <span class="mono muted label"><span class="clip">${this.label}</span>&gt;</span>
         <div class="editor mono">
           <div class="mirror" aria-hidden="true"><span>${text}</span>${ghost}</div>
-          <textarea rows="1" aria-label=${t.command} aria-describedby="help" placeholder=${t.placeholder} spellcheck="false" autocomplete="off" autocapitalize="off" autocorrect="off" enterkeyhint="send" @input=${this.#edited} @keydown=${this.#keyDown} @paste=${this.#pasted}></textarea>
+          <textarea rows="1" aria-label=${t.command} aria-describedby="help" placeholder=${t.placeholder} spellcheck="false" autocomplete="off" autocapitalize="off" autocorrect="off" enterkeyhint="send" @input=${this.#edited} @keydown=${this.#keyDown} @beforeinput=${this.#inserting}></textarea>
         </div>
         ${iconButton("enter", t.run, () => this.#submit())}
       </div>
@@ -125,11 +127,14 @@ export class PromptElement extends SessionElement<Model> {
     this.requestUpdate();
   };
 
-  readonly #pasted = (event: ClipboardEvent): void => {
-    const text = event.clipboardData?.getData("text/plain") ?? "";
-    if (text.length <= LONGEST_EDITED || this.#field?.value) return;
+  readonly #inserting = (event: InputEvent): void => {
+    const field = event.target as HTMLTextAreaElement;
+    const text = event.data ?? "";
+    if (text.length <= LONGEST_INSERTED) return;
     event.preventDefault();
-    this.#submit(text);
+    if (text.length > LONGEST_EDITED && !field.value) this.#submit(text);
+    else field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
+    this.#edited();
   };
 
   readonly #keyDown = (event: KeyboardEvent): void => {

@@ -16,6 +16,8 @@ export interface TableParts<Row> {
   key: (row: Row) => string;
   cells: (row: Row) => unknown;
   rowClass?: (row: Row) => string;
+  /** It has no button by which a keyboard could scroll it sideways. */
+  plain?: boolean;
 }
 
 /** A table of any length, of which only the rows near the view are fetched and drawn. */
@@ -54,14 +56,14 @@ export class RowWindow implements ReactiveController {
     return [this.#first, this.#showing + 2 * SPARE];
   }
 
-  table<Row>({ label, head, rows, key, cells, rowClass }: TableParts<Row>): TemplateResult {
+  table<Row>({ label, head, rows, key, cells, rowClass, plain }: TableParts<Row>): TemplateResult {
     const scrolls = this.#lastTop > 0;
     const view = HEAD + this.#showing * ROW;
     const above = Math.max(0, this.#scrollTop - (this.#top - this.#first) * ROW);
     const draw = (row: Row, index: number) =>
       html`<tr class=${rowClass?.(row) ?? ""} aria-rowindex=${this.#first + index + 2}>${cells(row)}</tr>`;
     return html`
-      <div class="scroller" tabindex=${scrolls ? 0 : nothing} .style=${scrolls ? `height:${view}px` : ""} @scroll=${this.#scrolled}>
+      <div class="scroller" tabindex=${scrolls || plain ? 0 : nothing} .style=${scrolls ? `height:${view}px` : ""} @scroll=${this.#scrolled}>
         <div class="track" .style=${scrolls ? `height:${view + this.#travel}px;padding-top:${above}px` : ""}>
           <table aria-label=${label} aria-rowcount=${this.#total + 1}>
             <thead><tr aria-rowindex="1">${head}</tr></thead>

@@ -75,6 +75,7 @@ export class StreamElement extends EntryTable {
       head: html`<th>ID</th><th class="fields">${t.fields}</th>${groups.map(heading)}`,
       rows: this.session.playground.view.rows(key, ...range),
       key: (row) => row.id,
+      plain: !!peers,
       rowClass: (row) =>
         this.rowClass({ id: row.id, touched: row.touched || row.cells.some((c) => c.touched) }),
       cells: (row) => html`

@@ -32,7 +32,7 @@ export class TimelineElement extends SessionElement {
   #setAside(branches: SetAside[]): TemplateResult {
     const { t, session } = this;
     const open = (event: Event) =>
-      openMenu(this.renderRoot.querySelector(".menu"), event.currentTarget as Element);
+      openMenu(this.renderRoot.querySelector(".menu"), event.currentTarget as HTMLElement);
     const item = ({ branch, steps, at }: SetAside) => {
       const bringBack = (event: Event) => {
         closeMenu(event);

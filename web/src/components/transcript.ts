@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { LogEntry, Note, Notice, Printed } from "pelscope";
 import { duration } from "./format.js";
+import { icon } from "./icons.js";
 import type { Model } from "./model.js";
 import type { Text } from "./text/index.js";
 
@@ -10,7 +11,7 @@ const NOTICES_SHOWN = 20;
 export function noteView({ text, warning, suggestions }: Note, target?: Model): TemplateResult {
   const offer = ({ label, script }: Note["suggestions"][number]) =>
     html` <button class="link" title=${script} @click=${() => target?.run(script)}>${label}</button>`;
-  return html`<p class="note ${warning ? "warning" : ""}"><span>${text}</span>${target ? suggestions.map(offer) : nothing}</p>`;
+  return html`<p class="note ${warning ? "warning" : ""}">${warning ? icon("dangling") : nothing}<span>${text}</span>${target ? suggestions.map(offer) : nothing}</p>`;
 }
 
 export function warningView(text: string): TemplateResult {

@@ -58,8 +58,8 @@ export class WorkspaceElement extends SessionElement {
           shows("stream", "pending", "consumers", "diagram"),
           html`
           <div class="state">
-            ${when(shows("stream"), html`<div class="card"><pel-stream .session=${session}></pel-stream></div>`)}
-            ${when(entry && shows("life"), html`<div class="card"><pel-life .session=${session}></pel-life></div>`)}
+            ${when(shows("stream"), html`<div class="card stream"><pel-stream .session=${session}></pel-stream></div>`)}
+            ${when(entry && shows("life"), html`<div class="card stream"><pel-life .session=${session}></pel-life></div>`)}
             ${stream && shows("pending", "consumers") ? this.#groups(stream.groups) : nothing}
             ${when(stream?.groupCount && shows("diagram"), html`<div class="card"><pel-diagram .session=${session}></pel-diagram></div>`)}
           </div>`,

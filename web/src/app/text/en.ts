@@ -17,7 +17,15 @@ export default {
       `${owner} has read ${id} in ${group} and not finished it. What next?`,
     noTarget: "Nothing is pending. Pick a mode, and an entry is delivered first.",
     release: "Hand it back",
-    finish: "Finish and delete",
+    finish: "Ack and delete",
+    modes: {
+      SILENT: "not counted",
+      FAIL: "counted",
+      FATAL: "marked poison",
+      KEEPREF: "others dangle",
+      DELREF: "others drop it",
+      ACKED: "once all finish",
+    },
     compare: (command: string) => `Compare the ${command} modes side by side`,
   },
   compare: {

@@ -19,6 +19,14 @@ export default {
     noTarget: "没有待处理条目。选一种模式，会先投递一个条目。",
     release: "交还",
     finish: "确认并删除",
+    modes: {
+      SILENT: "不计入次数",
+      FAIL: "计入次数",
+      FATAL: "标为毒消息",
+      KEEPREF: "其他组悬空",
+      DELREF: "其他组丢弃",
+      ACKED: "都确认才删",
+    },
     compare: (command) => `并排对比 ${command} 的各种模式`,
   },
   compare: {

@@ -23,6 +23,7 @@ export default {
   showLater: (n: number) => some(n, "later step"),
   showMore: "Show more of the reply",
   compareModes: (labels: string[]) => `Compare ${labels.join(" · ")}`,
+  compareOption: (option: string) => `Compare with and without ${option}`,
   compare: "Compare",
   line: (n: number) => `Line ${n}:`,
   more: (n: number) => `${count(n)} more`,
@@ -80,6 +81,8 @@ export default {
   untouched: "The last step moved nothing here.",
   holds: "This group is why ACKED kept the entry.",
   entryIs: "the entry is",
+  read: "read",
+  ack: "ack",
   claim: "claim",
   reread: "re-read",
   standings: {

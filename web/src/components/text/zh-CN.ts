@@ -21,6 +21,7 @@ export default {
   showLater: (n) => `之后的 ${n} 步`,
   showMore: "显示更多回复内容",
   compareModes: (labels) => `对比 ${labels.join(" · ")}`,
+  compareOption: (option) => `对比带与不带 ${option}`,
   compare: "对比",
   line: (n) => `第 ${n} 行：`,
   more: (n) => `另有 ${n} 项`,
@@ -78,6 +79,8 @@ export default {
   untouched: "上一步没有改变这里的条目。",
   holds: "ACKED 因为这个组而保留了条目。",
   entryIs: "条目本身",
+  read: "读取",
+  ack: "确认",
   claim: "认领",
   reread: "重读",
   standings: {
