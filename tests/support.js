@@ -1,7 +1,7 @@
-// For tests that run programs in folders of their own.
+// For tests that run programs in folders of their own, and the manual's examples.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -45,4 +45,12 @@ export function startServer(t, cwd, [program, ...args]) {
     });
     exited.then(() => reject(new Error(`${program} ended: ${output}`)), reject);
   });
+}
+
+/** The code blocks in one language of a page under docs/, or of one of its sections. */
+export function examples(name, language, heading) {
+  const text = readFileSync(join(ROOT, `docs/${name}.md`), "utf8");
+  const part = heading ? text.split(`\n## ${heading}\n`)[1].split("\n## ")[0] : text;
+  const blocks = [...part.matchAll(/^(`{3,})(\w+)\n(.*?)^\1$/gms)];
+  return blocks.filter((block) => block[2] === language).map((block) => block[3]);
 }

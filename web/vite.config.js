@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { build, defineConfig } from "vite";
+import { plainImports, unindentTemplates } from "./vite-plugins.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -10,7 +11,7 @@ const target = ["chrome123", "firefox120", "safari17.5"];
 const LAZY = {
   element: path("src/embed/embed.ts"),
   lesson: path("src/lessons/lesson.ts"),
-  load: path("../pkg/src/load.ts"),
+  engine: path("../pkg/src/load.ts"),
 };
 
 /** Builds pelscope.js apart, so that it shares no chunk and is all that a host loads at first. */
@@ -43,7 +44,7 @@ const loaderScript = {
 
 export default defineConfig({
   base: "./",
-  plugins: [loaderScript],
+  plugins: [loaderScript, plainImports, unindentTemplates],
   resolve: {
     alias: [
       { find: /^pelscope$/, replacement: path("../pkg/src/index.ts") },
@@ -55,7 +56,10 @@ export default defineConfig({
     target,
     // A strict Content-Security-Policy refuses data: URLs.
     assetsInlineLimit: 0,
-    modulePreload: { polyfill: false },
+    modulePreload: {
+      polyfill: false,
+      resolveDependencies: (_, deps, { hostType }) => (hostType === "html" ? deps : []),
+    },
     reportCompressedSize: false,
     rolldownOptions: {
       input: {
@@ -69,7 +73,7 @@ export default defineConfig({
         // the first is small, so that the wasm is soon on its way.
         codeSplitting: {
           groups: [
-            { name: "load", test: (id) => id === LAZY.load, priority: 1 },
+            { name: "engine", test: (id) => id === LAZY.engine, priority: 1 },
             { name: "element", test: (id) => id === LAZY.element },
           ],
         },

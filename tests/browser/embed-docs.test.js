@@ -1,8 +1,9 @@
 // The examples of docs/embedding.md, as they are written there.
 import assert from "node:assert/strict";
 import test from "node:test";
+import { examples } from "../support.js";
 import { eventually, open, serve } from "./support.js";
-import { examples, expectOwners, hostPage, ready } from "./support-embed.js";
+import { expectOwners, hostPage, ready } from "./support-embed.js";
 
 const [first, compared, carried, themed, scripted, framed, ...untested] = examples(
   "embedding",

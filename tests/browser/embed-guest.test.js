@@ -111,6 +111,15 @@ test("it takes no focus, scrolls nothing, keeps its keys and stores nothing", as
   assert.deepEqual(traces, []);
 });
 
+test("it adds nothing to the page's own markup, whatever it loads later", async (t) => {
+  const page = await host(t, GAP + tag('compare lang="zh-CN"') + tag('panels="diagram"'));
+  const count = () => page.evaluate(() => document.querySelectorAll("*").length);
+  const before = await count();
+  await (await ready(page)).getByRole("heading", { name: /NOACK/ }).first().waitFor();
+  await (await ready(page, 1)).evaluate((element) => element.link());
+  assert.equal(await count(), before);
+});
+
 test("it keeps its state when moved, and frees it when removed", async (t) => {
   const page = await host(t, `${tag()}<aside></aside>`);
   const embed = await ready(page);

@@ -103,6 +103,33 @@ test("a line that cannot be read is named", async (t) => {
   await embed.getByText(/^Line 2: /).waitFor();
 });
 
+test("a command that fails is marked in the script", async (t) => {
+  const embed = await ready(await host(t, tag("autorun", `${CREATE}\n${ADD}`)));
+  assert.deepEqual(await embed.locator(".line.failed").allInnerTexts(), [CREATE]);
+});
+
+test("the clients' tabs appear once there is a second client, or one waits", async (t) => {
+  const page = await host(t, tag() + tag("autorun", ":client worker\nPING"));
+  const embed = await ready(page);
+  const tabs = (scope) => scope.getByRole("group", { name: "Clients" });
+  await expectOwners(embed, ["alice"]);
+  assert.equal(await tabs(embed).count(), 0);
+  await command(embed, "XREAD BLOCK 0 STREAMS orders $");
+  await tabs(embed).waitFor();
+  await tabs(await ready(page, 1)).waitFor();
+});
+
+test("the panels that load on demand show when named, or when an entry is chosen", async (t) => {
+  const embed = await ready(await host(t, tag()));
+  await embed.getByRole("button", { name: "1-0", exact: true }).first().click();
+  await embed.getByRole("heading", { name: "Life of 1-0" }).waitFor();
+
+  const named = await ready(await host(t, tag('autorun panels="timeline consumers diagram"')));
+  await named.getByRole("slider").waitFor();
+  await named.getByRole("table", { name: "Consumers of billing" }).waitFor();
+  await named.getByRole("heading", { name: "Transitions" }).waitFor();
+});
+
 test("panels, theme and language can change while the state stays", async (t) => {
   const embed = await ready(await host(t, tag('autorun panels="console"')));
   await command(embed, CLAIM);

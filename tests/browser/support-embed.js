@@ -1,6 +1,5 @@
 // Host pages for embeds, and ways to read what an embed shows.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { eventually, open, serve } from "./support.js";
 
 export const COLUMN = { width: 760, height: 900 };
@@ -40,7 +39,7 @@ export function press(scope, name) {
 /** Waits until the PEL tables in `scope` hold exactly these of the usual consumers, in order. */
 export function expectOwners(scope, expected) {
   const tables = scope.getByRole("table", { name: /^Pending entries/ });
-  const cells = tables.getByRole("cell", { name: /^(alice|bob|carol)$/ });
+  const cells = tables.getByRole("cell", { name: /^(alice|bob|carol)( ?≠)?$/ });
   return eventually(async () => {
     const owners = await cells.allInnerTexts();
     assert.deepEqual(
@@ -55,12 +54,4 @@ export function history(embed) {
   return embed.evaluate(({ playground }) =>
     playground.view.log(0, playground.position).map(({ line }) => line),
   );
-}
-
-/** The code blocks in one language of a page under docs/, or of one of its sections. */
-export function examples(name, language, heading) {
-  const text = readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), "utf8");
-  const part = heading ? text.split(`\n## ${heading}\n`)[1].split("\n## ")[0] : text;
-  const blocks = [...part.matchAll(/^(`{3,})(\w+)\n(.*?)^\1$/gms)];
-  return blocks.filter((block) => block[2] === language).map((block) => block[3]);
 }

@@ -4,8 +4,8 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { command, eventually, open, screenshot, serve } from "../browser/support.js";
-import { examples, expectOwners, hostPage, ready, tag } from "../browser/support-embed.js";
-import { CLI, folderWith, run } from "../support.js";
+import { expectOwners, hostPage, ready, tag } from "../browser/support-embed.js";
+import { CLI, examples, folderWith, run } from "../support.js";
 
 const [FENCE] = examples("hosts", "markdown");
 const PAGE = `# Groups\n\nAn order is delivered.\n\n${FENCE}\n\`\`\`sh\necho other\n\`\`\`\n`;

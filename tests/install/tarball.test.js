@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
 import { open, serve } from "../browser/support.js";
-import { examples, expectOwners, hostPage, ready } from "../browser/support-embed.js";
-import { folderWith, ROOT, run } from "../support.js";
+import { expectOwners, hostPage, ready } from "../browser/support-embed.js";
+import { examples, folderWith, ROOT, run } from "../support.js";
 import { checkProject, newProject } from "./checks.js";
 
 const [tarball, site] = run(ROOT, ["scripts/dist", folderWith()]).trim().split("\n");

@@ -153,8 +153,7 @@ export class Embed extends LitElement {
 
   async #compare(event: Request<"pel-compare">): Promise<void> {
     event.stopPropagation();
-    const { variants, position, client } = event.detail;
-    await this.#reporting(this.example.openComparison(variants, position, client));
+    await this.#reporting(this.example.openComparison(event.detail));
     await this.#focus(".close");
   }
 

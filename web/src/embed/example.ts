@@ -1,9 +1,8 @@
-import type { Lang, Playground, Suggestion } from "pelscope";
+import type { Lang, Playground } from "pelscope";
 import type { Comparison } from "../compare/comparison.js";
 import type { Change, Model } from "../components/model.js";
-import { DEFAULT_CLIENT } from "../components/session.js";
+import type { Asked } from "./comparing.js";
 import { type Context, type Start, start } from "./start.js";
-import { readVariants } from "./variants.js";
 import { Walkthrough } from "./walkthrough.js";
 
 /** All that an embed holds: the walk through its script, and any comparison that is on show. */
@@ -47,23 +46,17 @@ export class Example {
     this.closeComparison();
     this.walk.open(script);
     if (run || this.compare !== null) this.walk.goTo(this.walk.total);
-    if (this.compare !== null) await this.#compareAsAuthored(this.compare);
+    if (this.compare !== null) await this.openComparison();
   }
 
-  /** Runs each variant on a fork of the state at `position`. */
-  async openComparison(variants: Suggestion[], position: number, client: string): Promise<void> {
-    const { session } = this.walk;
-    const [{ Comparison }] = await Promise.all([
-      import("../compare/comparison.js"),
-      import("../compare/comparison-view.js"),
-    ]);
+  /** Compares what the reader asks for, or else what the `compare` attribute does. */
+  async openComparison(asked?: Asked): Promise<void> {
+    const { compare, authored } = await import("./comparing.js");
     if (this.#life.signal.aborted) return;
-    const base = session.playground.fork();
-    base.seek(position);
-    session.pause();
+    const wanted = asked ?? authored(this.walk, this.compare ?? "");
+    if (!wanted) return;
     this.closeComparison();
-    this.comparison = new Comparison(base.fork(), variants, session.lang, client);
-    base.free();
+    this.comparison = compare(this.walk.session, wanted);
     this.comparison.subscribe((change) => this.#heard(change));
     this.#heard({ type: "history" });
   }
@@ -106,18 +99,6 @@ export class Example {
     clearTimeout(this.#followTimer);
     this.closeComparison();
     this.walk.free();
-  }
-
-  /** With no variants given, the script's last command is tried in each of its modes. */
-  async #compareAsAuthored(given: string): Promise<void> {
-    const { playground } = this.walk.session;
-    const last = this.walk.plan.commands.at(-1);
-    if (given.trim()) {
-      await this.openComparison(readVariants(given), playground.position, DEFAULT_CLIENT);
-    } else if (last?.client) {
-      const modes = playground.view.variants(last.line);
-      if (modes.length) await this.openComparison(modes, playground.position - 1, last.client);
-    }
   }
 
   /** Takes the same steps again from the earlier embed's new ending. */
