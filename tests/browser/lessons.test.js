@@ -11,6 +11,7 @@ const [first, second, third] = lessons;
 
 const see = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 const click = (page, role, name) => page.getByRole(role, { name }).first().click();
+const trap = (page) => page.locator("pel-goals").getByRole("alert");
 const stored = (page) =>
   page.evaluate(() =>
     Object.fromEntries(Object.entries(localStorage).filter(([key]) => key.includes("lesson"))),
@@ -47,13 +48,10 @@ test("a learner predicts, errs, undoes, passes, and finds it kept", async (t) =>
   await see(page, "To do: 3-0");
   await command(page, "XDEL orders 2-0");
   await command(page, "XLEN orders");
-  assert.match(
-    await page.getByRole("alert").innerText(),
-    /XDEL orders 2-0\s+That deleted an order/,
-  );
+  assert.match(await trap(page).innerText(), /XDEL orders 2-0\s+That deleted an order/);
   await checkAccessibility(page);
   await click(page, "button", "Undo that step");
-  await page.getByRole("alert").waitFor({ state: "detached" });
+  await trap(page).waitFor({ state: "detached" });
   assert.deepEqual(await stored(page), {});
 
   await solve(page, first);
@@ -134,7 +132,7 @@ for (const [name, options] of Object.entries({
       .getByLabel(/^(Command|命令)$/)
       .fill("XCLAIM orders billing bob 0 1-0 3-0");
     await page.keyboard.press("Enter");
-    await page.getByRole("alert").waitFor();
+    await trap(page).waitFor();
     await checkAccessibility(page);
   });
 }
