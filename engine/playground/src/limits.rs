@@ -5,6 +5,8 @@ use std::fmt;
 pub const LINE_BYTES: usize = 16 << 20;
 /// A paste, a file or a stored history.
 pub const SCRIPT_BYTES: usize = 256 << 20;
+/// The replies and events of one step.
+pub const REPLY_BYTES: usize = pelscope_redis::OUTCOME_BYTES as usize;
 pub const STEPS: usize = 5_000_000;
 /// The end of the year 9999, which a JavaScript number still holds exactly.
 pub const CLOCK_MS: u64 = 253_402_300_799_999;
@@ -16,6 +18,7 @@ pub const MEMORY_BYTES: usize = 1 << 30;
 pub enum Limit {
     Line,
     Script,
+    Reply,
     Steps,
     Clock,
     Memory,
@@ -34,6 +37,7 @@ impl Limit {
         let (key, most) = match self {
             Self::Line => ("limit.line", LINE_BYTES >> 20),
             Self::Script => ("limit.script", SCRIPT_BYTES >> 20),
+            Self::Reply => ("limit.reply", REPLY_BYTES >> 20),
             Self::Steps => ("limit.steps", STEPS),
             Self::Clock => ("limit.clock", 9999),
             Self::Memory => ("limit.memory", MEMORY_BYTES >> 20),

@@ -205,11 +205,13 @@ impl Playground {
         if (self.heap_in_use)() > limits::MEMORY_BYTES {
             self.make_room()?;
         }
-        if self.position() < self.len() {
-            self.branch_off(self.history_so_far(), self.branches[self.current].replaced);
-        }
-        self.branches[self.current].history.push(action, &mut self.present);
-        Ok(())
+        self.all_or_nothing(|this| {
+            if this.position() < this.len() {
+                this.branch_off(this.history_so_far(), this.branches[this.current].replaced);
+            }
+            this.branches[this.current].history.push(action, &mut this.present);
+            if this.outcome().is_overrun() { Err(Limit::Reply) } else { Ok(()) }
+        })
     }
 
     fn make_room(&mut self) -> Result<(), Limit> {

@@ -31,6 +31,6 @@ pub use event::Event;
 pub use id::Id;
 pub use keyspace::Key;
 pub use reply::{Protocol, Reply};
-pub use server::{Client, Outcome, SETTINGS, Server, Wait, Woken};
+pub use server::{Client, OUTCOME_BYTES, Outcome, SETTINGS, Server, Wait, Woken};
 pub use stream::{Consumer, Fields, Group, Pending, Stream};
 pub use words::{WordIter, Words};

@@ -69,14 +69,22 @@ impl Reply {
         matches!(self, Self::Error(_))
     }
 
-    /// Roughly how many items it holds.
-    pub fn weight(&self) -> usize {
-        match self {
+    /// Roughly its bytes on the wire.
+    pub(crate) fn size(&self) -> u64 {
+        const ITEM: u64 = 8;
+        const ID: u64 = 16;
+        let of_fields = |fields: &Fields| fields.iter().map(|word| ITEM + word.len() as u64).sum();
+        ITEM + match self {
             Self::Array(items) | Self::Map(items) | Self::Streams(items) => {
-                items.iter().map(Self::weight).sum()
+                items.iter().map(Self::size).sum()
             }
-            Self::Written(_, reply) => reply.weight(),
-            _ => 1,
+            Self::Written(_, reply) => reply.size(),
+            Self::Error(line) => line.len() as u64,
+            Self::Bulk(bytes) => bytes.len() as u64,
+            Self::Fields(fields) => of_fields(fields),
+            Self::Entry(_, fields) => ID + fields.as_ref().map_or(0, of_fields),
+            Self::Id(_) => ID,
+            _ => 0,
         }
     }
 

@@ -42,9 +42,10 @@ impl World {
             Action::Disconnect(client) => self.server.disconnect(client),
         };
         self.position += 1;
-        self.ledger.record(self.position as u32, now, &outcome.events);
-        let items = outcome.reply.as_ref().map_or(0, |reply| reply.weight());
-        self.work += 1 + outcome.events.len().max(items / 4) as u64;
+        if !outcome.is_overrun() {
+            self.ledger.record(self.position as u32, now, &outcome.events);
+        }
+        self.work += 1 + (outcome.events.len() as u64).max(outcome.size / 128);
         outcome
     }
 }

@@ -17,6 +17,11 @@ use crate::stream::Idempotence;
 use crate::tree::Tree;
 use crate::{Bytes, Event, Key, Protocol, Reply, Stream, Words};
 
+/// The most that one command or clock move may produce, in replies and events. A short
+/// transaction could otherwise ask for more memory than there is.
+pub const OUTCOME_BYTES: u64 = 128 << 20;
+const EVENT_BYTES: u64 = 32;
+
 /// Cloning it takes constant time; the copies share whatever neither has changed.
 #[derive(Clone, Debug)]
 pub struct Server {
@@ -27,6 +32,8 @@ pub struct Server {
     pub(crate) idempotent: Tree<Bytes, ()>,
     clients: Tree<Bytes, Client>,
     waiters: Waiters,
+    /// The size of the outcome in the making.
+    pub(crate) produced: u64,
 }
 
 /// What came of a command, a clock move or a disconnection.
@@ -38,6 +45,16 @@ pub struct Outcome {
     pub blocked: bool,
     pub events: Vec<Event>,
     pub woken: Vec<Woken>,
+    /// Roughly the bytes of its replies and events.
+    pub size: u64,
+}
+
+impl Outcome {
+    /// It passed [`OUTCOME_BYTES`], after which commands were left out. Go back to an earlier
+    /// clone of the server.
+    pub fn is_overrun(&self) -> bool {
+        self.size > OUTCOME_BYTES
+    }
 }
 
 /// The late reply to a waiting client's command.
@@ -64,7 +81,7 @@ impl Server {
     /// An empty server whose clock stands at `now`, in Unix milliseconds.
     pub fn new(now: u64) -> Self {
         let (keys, settings, idempotent, clients, waiters) = Default::default();
-        Self { now, keys, settings, idempotent, clients, waiters }
+        Self { now, keys, settings, idempotent, clients, waiters, produced: 0 }
     }
 
     pub fn now(&self) -> u64 {
@@ -97,6 +114,7 @@ impl Server {
             self.serve_waiters(0, &mut outcome);
         }
         outcome.blocked = outcome.reply.is_none();
+        outcome.size = std::mem::take(&mut self.produced);
         outcome
     }
 
@@ -157,8 +175,17 @@ impl Server {
 
 impl Call<'_> {
     pub fn run(&mut self, command: &Command) -> Reply {
+        let (produced, events) = (self.server.produced, self.events.len());
+        if produced > OUTCOME_BYTES {
+            return Reply::Nil;
+        }
         let args = Args(&self.words[command.name_words()..]);
-        (command.run)(self, args).unwrap_or_else(|error: Error| error.report(self.events))
+        let reply =
+            (command.run)(self, args).unwrap_or_else(|error: Error| error.report(self.events));
+        let events = (self.events.len() - events) as u64;
+        // This replaces what the command counted as it went.
+        self.server.produced = produced + reply.size() + events * EVENT_BYTES;
+        reply
     }
 
     /// The stream at `key`, which is created if it is missing.

@@ -176,7 +176,7 @@ impl Server {
             let quiet = outcome.events.len();
             self.fire_timers(&mut outcome);
             if self.now == target {
-                return outcome;
+                return Outcome { size: std::mem::take(&mut self.produced), ..outcome };
             } else if outcome.events.len() > quiet {
                 reported = self.now;
             } else {

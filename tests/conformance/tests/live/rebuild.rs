@@ -82,6 +82,12 @@ fn a_loaded_stream_is_the_real_one() {
             let loaded =
                 match rebuild::load(&text, &LoadOptions::default(), &rebuild::catalogue("en")) {
                     Err(LoadError::CorruptedJson) if text.contains('\u{fffd}') => continue,
+                    // redis-cli does not escape a quote in this form, so that it is not JSON.
+                    Err(LoadError::BadJson(_))
+                        if flags == "--quoted-json" && text.contains(r#"\\""#) =>
+                    {
+                        continue;
+                    }
                     loaded => {
                         loaded.unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"))
                     }

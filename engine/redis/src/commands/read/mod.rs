@@ -9,7 +9,7 @@ use request::{Request, Start};
 use crate::args::Args;
 use crate::error::Result;
 use crate::event::{Inspection, Why};
-use crate::server::{Call, Wait};
+use crate::server::{Call, OUTCOME_BYTES, Wait};
 use crate::stream::Stream;
 use crate::{Bytes, Event, Id, Reply, Words};
 
@@ -19,7 +19,10 @@ pub fn xread(call: &mut Call<'_>, args: Args<'_>) -> Result {
     for &(key, start) in &request.sources {
         match call.server.keys.stream(key)? {
             Some(stream) => {
-                add(&mut found, stream.key(), look(stream, start, request.count, call.events))
+                let entries = look(stream, start, request.count, call.events);
+                if !add(&mut found, stream.key().clone(), entries, call) {
+                    break;
+                }
             }
             None if request.block.is_some() => {}
             None => call.unchanged(key, None, Why::NoKey),
@@ -66,15 +69,26 @@ pub fn xreadgroup(call: &mut Call<'_>, args: Args<'_>) -> Result {
         if claim != request.claim {
             reader.group.unchanged(None, Why::ClaimIgnoredOnHistory);
         }
-        add(&mut found, &reader.group.log.key, answered.then_some(reader.found));
+        let (key, entries) = (reader.group.log.key.clone(), answered.then_some(reader.found));
+        if !add(&mut found, key, entries, call) {
+            break;
+        }
     }
     answer(call, &request, found)
 }
 
-fn add(found: &mut Vec<Reply>, key: &Bytes, entries: Option<Vec<Reply>>) {
-    if let Some(entries) = entries {
-        found.extend([Reply::Bulk(key.clone()), Reply::Array(entries)]);
+/// Says whether there is room for more: a read may name one large stream any number of times.
+fn add(
+    found: &mut Vec<Reply>,
+    key: Bytes,
+    entries: Option<Vec<Reply>>,
+    call: &mut Call<'_>,
+) -> bool {
+    if let Some(entries) = entries.map(Reply::Array) {
+        call.server.produced += entries.size();
+        found.extend([Reply::Bulk(key), entries]);
     }
+    call.server.produced <= OUTCOME_BYTES
 }
 
 fn answer(call: &mut Call<'_>, request: &Request<'_>, found: Vec<Reply>) -> Result {
