@@ -38,8 +38,14 @@ impl<'a> Args<'a> {
     }
 
     /// Takes the `count` words of an `IDS count id...` block.
-    pub fn id_block(&mut self, count: &[u8], bad_count: &str, too_few: &str) -> Result<Self> {
-        let count = canonical_integer(count).filter(|&count| count > 0);
+    pub fn id_block(
+        &mut self,
+        count: &[u8],
+        most: i64,
+        bad_count: &str,
+        too_few: &str,
+    ) -> Result<Self> {
+        let count = canonical_integer(count).filter(|count| (1..=most).contains(count));
         let count = count.ok_or_else(|| Error::new(Fault::IdCount, bad_count))?;
         let block = self.0.split_off(..usize::try_from(count).unwrap_or(usize::MAX));
         block.map(Self).ok_or_else(|| Error::new(Fault::IdCount, too_few))

@@ -34,7 +34,7 @@ impl Key {
         }
     }
 
-    /// The last millisecond of its life.
+    /// The time at which it goes.
     pub fn expires_at(&self) -> Option<u64> {
         self.expires_at
     }
@@ -136,12 +136,12 @@ impl Keyspace {
 
     /// The first time at which a key is gone.
     pub fn next_expiry(&self) -> Option<u64> {
-        self.expiries.first().map(|((time, _), ())| time + 1)
+        self.expiries.first().map(|((time, _), ())| *time)
     }
 
     pub fn expire(&mut self, now: u64, events: &mut Vec<Event>) {
         while let Some(((time, name), ())) = self.expiries.first()
-            && *time < now
+            && *time <= now
         {
             self.remove(&name.clone(), true, events);
         }

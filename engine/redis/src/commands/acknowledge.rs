@@ -44,6 +44,7 @@ pub fn xnack(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         if let Some(count) = args.option("IDS") {
             ids = Some(args.id_block(
                 count,
+                i32::MAX.into(),
                 "numids must be a positive integer",
                 "number of IDs doesn't match numids",
             )?);

@@ -101,6 +101,7 @@ pub fn xadd(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         Some(name) => MessageKey::named(producer, name),
         None => MessageKey::from_content(producer, fields),
     });
+    message.iter().for_each(|message| stream.idempotence.meet(message));
     if let Some(first) = message.as_ref().and_then(|message| stream.idempotence.find(message)) {
         stream.idempotence.duplicates += 1;
         call.events.push(stream.log.unchanged(None, Some(first), Why::Duplicate));
@@ -198,11 +199,13 @@ pub fn xcfgset(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
 
 pub fn xidmprecord(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, producer, name, id) = (args.word(), args.word(), args.word(), args::id(args.word())?);
+    if producer.is_empty() || name.is_empty() {
+        let part = if producer.is_empty() { "producer" } else { "idempotent" };
+        return Err(Error::with(Fault::Other, "% ID must be non-empty", &[part.as_bytes()]));
+    }
     let stream = call.server.keys.stream_mut(key)?.ok_or_else(|| Error::no_key(key))?;
     let message = MessageKey::named(producer, name);
     Err(Error::other(match stream.idempotence.find(&message) {
-        _ if producer.is_empty() => "producer ID must be non-empty",
-        _ if name.is_empty() => "idempotent ID must be non-empty",
         _ if !stream.log.has(id) => "No such message in stream",
         Some(known) if known != id => {
             "IID already exists for this producer with a different stream ID"

@@ -29,13 +29,7 @@ pub fn hello(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
             3 => Protocol::Resp3,
             _ => return Err(Error::other("-NOPROTO unsupported protocol version")),
         };
-        if !args.is_empty() {
-            return Err(Error::with(
-                Fault::Syntax,
-                "Syntax error in HELLO option '%'",
-                &[args.word()],
-            ));
-        }
+        check_hello_options(args)?;
         (call.protocol, call.server.client(call.client).protocol) = (protocol, protocol);
         call.report_client(ClientReason::Protocol { version: protocol as u8 });
     }
@@ -49,6 +43,30 @@ pub fn hello(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         Reply::Array(Vec::new()),
     ];
     Ok(Reply::record("server version proto id mode role modules", values))
+}
+
+/// As on a server with no password, where nothing reads a connection's name back.
+fn check_hello_options(mut args: Args<'_>) -> Result<()> {
+    let mut user: &[u8] = b"default";
+    while !args.is_empty() {
+        if args.keyword("AUTH", 2) {
+            (user, _) = (args.word(), args.word());
+        } else if let Some(name) = args.option("SETNAME") {
+            if !name.iter().all(u8::is_ascii_graphic) {
+                return Err(Error::other(
+                    "Client names cannot contain spaces, newlines or special characters.",
+                ));
+            }
+        } else {
+            return Err(Error::with(
+                Fault::Syntax,
+                "Syntax error in HELLO option '%'",
+                &[args.word()],
+            ));
+        }
+    }
+    let unknown = || Error::other("-WRONGPASS invalid username-password pair or user is disabled.");
+    (user == b"default").then_some(()).ok_or_else(unknown)
 }
 
 pub fn multi(call: &mut Call<'_>, _: Args<'_>) -> Result {

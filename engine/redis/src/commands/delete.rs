@@ -40,8 +40,12 @@ fn read_options(mut args: Args<'_>) -> Result<(Policy, Args<'_>)> {
     while !args.is_empty() {
         if let Some(count) = args.option("IDS") {
             let too_few = "The `numids` parameter must match the number of arguments";
-            ids =
-                Some(args.id_block(count, "Number of IDs must be a positive integer", too_few)?);
+            ids = Some(args.id_block(
+                count,
+                i64::MAX,
+                "Number of IDs must be a positive integer",
+                too_few,
+            )?);
         } else if !take_policy(&mut args, &mut policy) {
             let surplus = ids.is_some() && args::id(args.word()).is_ok();
             return Err(Error::new(

@@ -39,7 +39,10 @@ pub fn rename(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     call.server.keys().get(from).ok_or_else(|| Error::no_key(from))?;
     if from != to {
         call.server.keys.rename(from, to, call.events);
-        call.server.idempotent.insert(to.into(), ());
+        call.server.idempotent.remove(to);
+        if call.server.idempotent.remove(from).is_some() {
+            call.server.idempotent.insert(to.into(), ());
+        }
     }
     Ok(Reply::OK)
 }

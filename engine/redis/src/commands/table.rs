@@ -89,7 +89,7 @@ pub static COMMANDS: &[Command] = &[
     command("MULTI", 1, "1.2", connection::multi, "", ""),
     command("EXEC", 1, "1.2", connection::exec, "", ""),
     command("DISCARD", 1, "2.0", connection::discard, "", ""),
-    command("HELLO", -1, "6.0", connection::hello, "[2|3]", "3"),
+    command("HELLO", -1, "6.0", connection::hello, "[<2|3> [AUTH user password] [SETNAME name]]", "3"),
     command("CONFIG", -2, "2.0", without_subcommand, SUBCOMMAND, "GET stream-*"),
     command("CONFIG GET", -3, "2.0", config::get, "setting [setting ...]", "stream-*"),
     command("CONFIG SET", -4, "2.0", config::set, "setting value [setting value ...]", "stream-node-max-entries 4"),

@@ -77,6 +77,13 @@ impl Idempotence {
         self.producers.get(&key.producer)?.ids.get(&key.message).copied()
     }
 
+    /// Redis tracks a producer from its first XADD, even one that then fails.
+    pub fn meet(&mut self, key: &MessageKey) {
+        if self.producers.get(&key.producer).is_none() {
+            self.producers.insert(key.producer.clone(), Producer::default());
+        }
+    }
+
     pub fn record(&mut self, key: MessageKey, id: Id) {
         let mut producer = self.producers.remove(&key.producer).unwrap_or_default();
         producer.ids.insert(key.message.clone(), id);
@@ -99,7 +106,7 @@ impl Idempotence {
     pub fn expire(&mut self, now: u64) {
         let is_old = |id: &Id| id.ms.saturating_add(self.duration * 1000) <= now;
         let due =
-            self.producers.iter().filter(|(_, producer)| producer.oldest().is_some_and(is_old));
+            self.producers.iter().filter(|(_, producer)| producer.oldest().is_none_or(is_old));
         for name in due.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
             let mut producer = self.producers.remove(&name).unwrap_or_default();
             while producer.oldest().is_some_and(is_old) {

@@ -30,6 +30,11 @@ pub(super) const MAKERS: &[Maker] = &[
     (6, |_| Line::of("MULTI")),
     (1, |it| Line::of(it.pick::<&str>(&["EXEC", "DISCARD", "XNOSUCH a b", "XINFO", "CONFIG"]))),
     (3, |it| Line::of("HELLO").then(it.maybe(90, |it| Line(vec![it.count(2..4)])))),
+    (1, |it| {
+        // Redis leaves a failed AUTH unanswered in the middle of a pipeline, so a transcript has that.
+        let options = ["SETNAME n", "SETNAME é", "AUTH default x", "AUTH bo x SETNAME é"];
+        Line::of("HELLO").word(it.count(2..4)).keywords(it.pick::<&str>(&options))
+    }),
     (2, config_get),
     (3, config_set),
 ];
@@ -54,7 +59,8 @@ fn flush(it: &mut Generator) -> Line {
 fn set(it: &mut Generator) -> Line {
     // A string on a stream's key spoils the rest of the episode, unless it expires.
     let (key, expires) = if it.chance(30) { (it.key(), 95) } else { ("other".into(), 40) };
-    let options = [it.flag(40, "NX"), it.counted(expires, "EX", 1..3)];
+    // Redis leaves a failed AUTH unanswered in the middle of a pipeline, so a transcript has that.
+    let options = ["SETNAME n", "SETNAME é", "AUTH default x", "AUTH bo x SETNAME é"];
     Line::of("SET").word(key).word(it.count(0..9)).then(it.shuffled(options))
 }
 

@@ -127,7 +127,10 @@ impl<'a> Session<'a> {
             }
             let waiting = self.clients.values().filter(|client| !client.unanswered.is_empty());
             let expected = format!("\nblocked_clients:{}\r", waiting.count());
-            if String::from_utf8_lossy(report.bytes()).contains(&expected) {
+            // A flush counts as blocked while another thread frees the memory.
+            let mut fronts = self.clients.values().filter_map(|client| client.unanswered.front());
+            let only_reads = fronts.all(|words| !is_flush(words));
+            if only_reads && String::from_utf8_lossy(report.bytes()).contains(&expected) {
                 break;
             }
             if started.elapsed() > PATIENCE {
@@ -166,8 +169,11 @@ impl<'a> Session<'a> {
     /// Left alone, Redis fires a waiting client's timers only once their deadline has passed.
     /// This fires them on it.
     fn fire_timers(&mut self, answers: &mut Vec<Answer>) -> io::Result<()> {
-        self.process.tick_at(self.now)?;
-        self.settle(answers)?;
+        // One sweep for expired keys may start part of the way through them; two see them all.
+        for _sweep in 0..2 {
+            self.process.tick_at(self.now)?;
+            self.settle(answers)?;
+        }
 
         if self.clients.values().any(|client| client.wait.is_some_and(|wait| wait.claims)) {
             // CLAIM's timer goes by the time at which the turn began; the read it wakes does not.
@@ -186,6 +192,10 @@ impl<'a> Session<'a> {
         }
         Ok(())
     }
+}
+
+fn is_flush(words: &[Word]) -> bool {
+    is(words, 0, "FLUSHALL") || is(words, 0, "FLUSHDB")
 }
 
 fn may_block(words: &[Word]) -> bool {
