@@ -59,8 +59,14 @@ fn flush(it: &mut Generator) -> Line {
 fn set(it: &mut Generator) -> Line {
     // A string on a stream's key spoils the rest of the episode, unless it expires.
     let (key, expires) = if it.chance(30) { (it.key(), 95) } else { ("other".into(), 40) };
-    // Redis leaves a failed AUTH unanswered in the middle of a pipeline, so a transcript has that.
-    let options = ["SETNAME n", "SETNAME é", "AUTH default x", "AUTH bo x SETNAME é"];
+    let other_lifetime = *it.pick(&["PX 700", "KEEPTTL", "EXAT 1710000003", "PXAT 1710000000200"]);
+    let options = [
+        it.flag(40, "NX"),
+        it.flag(8, "XX"),
+        it.flag(15, "GET"),
+        it.counted(expires, "EX", 1..3),
+        it.flag(10, other_lifetime),
+    ];
     Line::of("SET").word(key).word(it.count(0..9)).then(it.shuffled(options))
 }
 

@@ -20,7 +20,6 @@ struct Client<'a> {
 struct Wait {
     order: u64,
     deadline: Option<u64>,
-    claims: bool,
 }
 
 pub(super) struct Session<'a> {
@@ -29,13 +28,23 @@ pub(super) struct Session<'a> {
     clients: BTreeMap<&'a Word, Client<'a>>,
     now: u64,
     waits_begun: u64,
+    /// A CLAIM reader's timer outlives its wait, and stirs the key's other readers.
+    has_claim_timer: bool,
     /// The answers to each input played so far.
     pub steps: Vec<Vec<Answer>>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(process: &'a mut Process, control: &'a mut Connection, now: u64) -> Self {
-        Self { process, control, clients: BTreeMap::new(), now, waits_begun: 0, steps: Vec::new() }
+        Self {
+            process,
+            control,
+            clients: BTreeMap::new(),
+            now,
+            waits_begun: 0,
+            has_claim_timer: false,
+            steps: Vec::new(),
+        }
     }
 
     /// `stops[n]` holds the times, within input `n`, at which a waiting client is expected to wake.
@@ -144,8 +153,8 @@ impl<'a> Session<'a> {
                 client.wait = Some(Wait {
                     order: self.waits_begun,
                     deadline: timeout.map(|ms| self.now.saturating_add(ms)),
-                    claims: option(words, "CLAIM").is_some(),
                 });
+                self.has_claim_timer |= option(words, "CLAIM").is_some();
             }
         }
         Ok(())
@@ -175,7 +184,7 @@ impl<'a> Session<'a> {
             self.settle(answers)?;
         }
 
-        if self.clients.values().any(|client| client.wait.is_some_and(|wait| wait.claims)) {
+        if self.has_claim_timer {
             // CLAIM's timer goes by the time at which the turn began; the read it wakes does not.
             self.process.glimpse_after(self.now)?;
             self.control.call(&["DEBUG SLEEP 0"])?;
