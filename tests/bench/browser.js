@@ -1,0 +1,160 @@
+// The built page and an embed in headless Chromium: download, cold load and main-thread work.
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname } from "node:path";
+import { gzipSync } from "node:zlib";
+import { launch } from "../browser/support-launch.js";
+import { defineUser } from "./in-page.js";
+import { allPending, median, millisecondsAwaiting, percentile, seeded, table } from "./measure.js";
+
+const SITE = new URL("../../web/dist/", import.meta.url);
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+const HOST = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Host</title>
+<link rel="icon" href="data:,"><script type="module" src="pelscope.js"></script>
+<main style="max-width:760px"><pel-scope autorun><pre>
+XADD orders 1-0 item mug
+XGROUP CREATE orders billing 0
+XREADGROUP GROUP billing alice STREAMS orders >
+</pre></pel-scope></main>`;
+const PAGES = { Page: "index.html", Embed: "host.html" };
+const SLOW_LINK = { offline: false, latency: 40, downloadThroughput: 1.25e6, uploadThroughput: -1 };
+const SIZES = [100, 100_000];
+const LOADS = 5;
+const SAMPLES = 60;
+
+/** Serves the site gzipped, as a static host does, and notes what was sent. */
+async function serve() {
+  const names = readdirSync(SITE, { recursive: true }).filter((name) => extname(name) in TYPES);
+  const files = new Map(names.map((name) => [name, readFileSync(new URL(name, SITE))]));
+  files.set("host.html", HOST);
+  for (const [name, bytes] of files) files.set(name, gzipSync(bytes, { level: 9 }));
+  const sent = new Map();
+  const server = createServer(({ url }, response) => {
+    const name = url.slice(1);
+    if (!files.has(name)) return response.writeHead(404).end();
+    if (name !== "host.html") sent.set(name, files.get(name).length);
+    response.writeHead(200, { "content-type": TYPES[extname(name)], "content-encoding": "gzip" });
+    response.end(files.get(name));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { server, sent, url: `http://127.0.0.1:${server.address().port}/` };
+}
+
+/** Does `work` in a fresh profile, with an empty cache. */
+async function inNewPage(chromium, work) {
+  const page = await chromium.newPage({ viewport: { width: 1440, height: 900 }, locale: "en-US" });
+  await page.addInitScript(defineUser);
+  const result = await work(page, await page.context().newCDPSession(page));
+  await page.close();
+  return result;
+}
+
+async function coldLoad(page, devtools, url) {
+  await devtools.send("Network.enable");
+  await devtools.send("Network.emulateNetworkConditions", SLOW_LINK);
+  await devtools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
+  await page.addInitScript(() => {
+    window.answered = window.user.command("XACK orders billing 1-0").then(() => performance.now());
+  });
+  await page.goto(url, { waitUntil: "commit" });
+  return page.evaluate(() => window.answered);
+}
+
+async function loading(chromium, { url, sent }) {
+  const rows = [];
+  for (const [name, path] of Object.entries(PAGES)) {
+    const loads = [];
+    sent.clear();
+    while (loads.length < LOADS) {
+      loads.push(await inNewPage(chromium, (...tools) => coldLoad(...tools, url + path)));
+    }
+    const kB = (ending) =>
+      [...sent].reduce((sum, [file, bytes]) => sum + (file.endsWith(ending) ? bytes : 0), 0) / 1000;
+    const share = `${Math.round((100 * kB(".wasm")) / kB(""))}%`;
+    rows.push([name, median(loads), kB(""), kB(".wasm"), share]);
+  }
+  table(
+    "Cold load to the first reply (10 Mbit/s, 40 ms round trip, CPU slowed 4 times)",
+    ["What", "Median ms (target 1,000)", "kB gzipped (embed's target 140)", "Wasm kB", "Share"],
+    rows,
+  );
+}
+
+/** The main thread's CPU time for each action, from its event until it has been painted. */
+async function actions(page, devtools, url, size) {
+  const act = (...call) => page.evaluate(([name, given]) => window.user[name](given), call);
+  const busy = async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "TaskDuration").value * 1000;
+  };
+  const costs = { Command: [], Scroll: [], Undo: [], "Fork (compare three modes)": [] };
+  const cost = async (list, ...call) => {
+    const before = await busy();
+    await act(...call);
+    list.push((await busy()) - before);
+  };
+  const [commands, scrolls, undos, forks] = Object.values(costs);
+  const random = seeded();
+  const id = () => `${random(size) + 1}-0`;
+  const lines = [
+    () => `XNACK orders billing FAIL IDS 1 ${id()}`,
+    () => `XCLAIM orders billing bob 0 ${id()}`,
+    () => `XACKDEL orders billing ACKED IDS 1 ${id()}`,
+    () => `XPENDING orders billing ${id()} + 10`,
+  ];
+
+  await page.goto(url);
+  await act("command", ["FLUSHALL", ...allPending(size)].join("\n"));
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  for (let n = 0; n < SAMPLES; n++) await cost(commands, "command", lines[n % lines.length]());
+  for (let n = 0; n < SAMPLES; n++) await cost(undos, "undo");
+  for (let n = 0; n < SAMPLES; n++) await cost(scrolls, "scroll", ((n + 1) * 0.37) % 1);
+  for (let n = 0; n < SAMPLES; n++) {
+    await act("command", lines[0]());
+    await cost(forks, "compare");
+    await act("closeComparison");
+  }
+  const share = url.endsWith(PAGES.Page) && (await millisecondsAwaiting(() => act("share")));
+  return { costs, share };
+}
+
+async function working(chromium, { url }) {
+  const rows = [];
+  const shares = [];
+  for (const [name, path] of Object.entries(PAGES)) {
+    const runs = [];
+    for (const size of SIZES) {
+      runs.push(await inNewPage(chromium, (...tools) => actions(...tools, url + path, size)));
+    }
+    const [small, large] = runs;
+    for (const [action, costs] of Object.entries(large.costs)) {
+      const figures = [median(small.costs[action]), median(costs), percentile(costs, 0.95)];
+      rows.push([name, action, ...figures]);
+    }
+    if (large.share) shares.push(["From the click to the link", small.share, large.share]);
+  }
+  table(
+    "Main-thread work in ms, by pending entries",
+    ["Where", "Action", "Median at 100", "Median at 100,000", "95th percentile (target 16)"],
+    rows,
+  );
+  table("Sharing, by pending entries", ["In the page", "ms at 100", "ms at 100,000"], shares);
+}
+
+export async function browser() {
+  const [site, chromium] = await Promise.all([serve(), launch()]);
+  try {
+    await loading(chromium, site);
+    await working(chromium, site);
+  } finally {
+    await chromium.close();
+    site.server.close();
+  }
+}
