@@ -30,7 +30,7 @@ test("a learner predicts, errs, undoes, passes, and finds it kept", async (t) =>
   await checkAccessibility(page);
   await click(page, "link", "Start the first lesson");
 
-  await click(page, "button", "2: 1-0 is removed");
+  await click(page, "button", "2 entries: 1-0 is removed");
   await see(page, "Not quite.");
   await see(page, "(integer) 3");
   await page.getByRole("button", { name: /nothing is removed.*the right answer/ }).waitFor();
@@ -87,6 +87,8 @@ test("a prediction is about the set-up, whatever has been typed since", async (t
   assert.match(await page.locator("pel-prediction pre").last().innerText(), /\(nil\)$/);
   await click(page, "button", "Next question");
   await see(page, "race to rescue");
+  await page.getByText("How this was set up").click();
+  await see(page, ":advance 10m");
   await page.getByText("Solutions", { exact: true }).click();
   await click(page, "button", "XCLAIM orders billing bob 60000 1-0 2-0");
   await page.locator("pel-lesson").getByLabel("Command", { exact: true }).press("Enter");

@@ -38,6 +38,18 @@ test("each preset has a link, and each group its totals", async (t) => {
   await heading(page, /^DELREF robs/);
 });
 
+test("the last chart shows the harm that each preset is about", async (t) => {
+  const page = await open(t, "#simulate/poison");
+  for (const [link, chart] of [
+    ["Poison under SILENT", "Failed attempts"],
+    ["Claiming too soon", "Processed twice"],
+    ["NOACK in a crash", "Lost"],
+  ]) {
+    await page.getByRole("link", { name: link }).click();
+    await page.getByRole("slider", { name: `Moment in the chart: ${chart}` }).waitFor();
+  }
+});
+
 test("edits run at once and withdraw the preset's claim, which its link restores", async (t) => {
   const page = await open(t, "#simulate/poison");
   const policy = (letter) => page.getByRole("group", { name: `Policy ${letter}` });

@@ -48,6 +48,19 @@ for (const { id, workload, policies } of presets) {
   });
 }
 
+test("a run's last sample agrees with its totals", async () => {
+  const harms = ({ lost, processedTwice, failedAttempts }) => [
+    lost,
+    processedTwice,
+    failedAttempts,
+  ];
+  for (const scenario of presets) {
+    for (const { samples, totals } of (await simulate(scenario)).runs) {
+      assert.deepEqual(samples.at(-1).groups.map(harms), totals.map(harms));
+    }
+  }
+});
+
 test("what is left out takes its default, and the seed decides the rest", async () => {
   const plain = await simulate();
   assert.deepEqual([plain.runs.length, plain.runs[0].totals[0].finished], [1, 1000]);

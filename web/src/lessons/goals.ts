@@ -44,7 +44,7 @@ export class GoalsElement extends SessionElement {
           <span class="muted count" role="status">${passed ? t.passed : t.goalsMet(met, results.length)}</span>
         </div>
         <p>${prose(lesson.task)}</p>
-        <ul>${results.map((goal) => this.#goal(t, goal))}</ul>
+        <ul>${results.map((goal, index) => this.#goal(t, goal, index + 1))}</ul>
         ${trap ? this.#trap(t, trap) : nothing}
         ${this.#failure ? html`<p class="note warning" role="alert">${t.notJudged(this.#failure)}</p>` : nothing}
         ${passed ? html`<slot class="heading"></slot>` : nothing}
@@ -52,17 +52,17 @@ export class GoalsElement extends SessionElement {
       </div>`;
   }
 
-  #goal(t: Text, { id, met, done, left }: GoalResult): TemplateResult {
+  #goal(t: Text, { id, met, done, left }: GoalResult, number: number): TemplateResult {
     const entry = (entry: string) =>
       html` <span class="pill acknowledged">${icon("acknowledged")}${entry}</span>`;
     const partly = done.length > 0 && left.length > 0;
     return html`
       <li class=${met ? "met" : ""}>
-        <span class="badge">${met ? icon("acknowledged") : nothing}</span>
+        <span class="badge" aria-hidden="true">${met ? icon("acknowledged") : number}</span>
         <p>
           <span class="unseen">${met ? t.met : t.open}</span>
           ${prose(this.lesson.goals[id])}
-          ${partly ? html`${done.map(entry)} <span class="pill unread">${t.open} ${left.join(", ")}</span>` : nothing}
+          ${partly ? html`<span class="parts">${done.map(entry)} <span class="pill unread">${t.open} ${left.join(", ")}</span></span>` : nothing}
         </p>
       </li>`;
   }

@@ -19,7 +19,7 @@ import "./goals.js";
 import own from "./lesson.css?inline";
 import "./prediction.js";
 import shared from "./prose.css?inline";
-import { prose } from "./prose.js";
+import { prose, scriptLines } from "./prose.js";
 import { type Text, texts } from "./text/index.js";
 
 /** What is needed to carry on after the element has been out of the document. */
@@ -111,6 +111,10 @@ export class LessonElement extends LitElement {
           <details class="card production">
             <summary>${t.production}</summary>
             <ul class="stack">${lesson.production.map((advice) => html`<li>${prose(advice)}</li>`)}</ul>
+          </details>
+          <details class="card">
+            <summary>${t.setup}</summary>
+            <div class="stack"><pre class="code">${scriptLines(lesson.setup)}</pre></div>
           </details>
           <details class="card">
             <summary>${t.solutions}</summary>

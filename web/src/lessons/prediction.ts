@@ -5,7 +5,7 @@ import { icon } from "../components/icons.js";
 import { styles } from "../styles/index.js";
 import own from "./prediction.css?inline";
 import shared from "./prose.css?inline";
-import { prose } from "./prose.js";
+import { prose, scriptLines } from "./prose.js";
 import { type Text, texts } from "./text/index.js";
 
 interface Answer {
@@ -34,7 +34,7 @@ export class PredictionElement extends SessionElement {
           ${predictions.length > 1 ? html`<span class="muted">${t.question(this.#index + 1, predictions.length)}</span>` : nothing}
         </div>
         <p id="question" tabindex="-1">${prose(prediction.question)}</p>
-        <pre class="code">${prediction.script.split("\n").map((line) => html`<span>${line}</span>`)}</pre>
+        <pre class="code">${scriptLines(prediction.script)}</pre>
         <div class="options" role="group" aria-labelledby="question">
           ${prediction.options.map((_, option) => this.#option(t, prediction, option, answer))}
         </div>

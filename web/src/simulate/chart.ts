@@ -20,6 +20,8 @@ export interface Chart {
 
 /** The least distance between two end labels, as a percentage of the plot's height. */
 const LABEL_GAP = 14;
+/** Keeps the jitter of a few busy workers from filling a chart. */
+const LEAST_TOP = 20;
 
 /**
  * The SVG stretches to any size, so the text is HTML beside it. A see-through slider lies over
@@ -28,7 +30,7 @@ const LABEL_GAP = 14;
 export function chart(spec: Chart): TemplateResult {
   const { timesMs, lines, picked } = spec;
   const endMs = timesMs.at(-1) || 1;
-  const levels = ticks(Math.max(...lines.flat()), 4);
+  const levels = ticks(Math.max(LEAST_TOP, ...lines.flat()), 4);
   const x = (ms = 0): number => (100 * ms) / endMs;
   const y = (value: number): number => 100 - (100 * value) / (levels.at(-1) ?? 1);
   const path = (line: number[]): string =>

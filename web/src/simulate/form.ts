@@ -39,7 +39,7 @@ export function policyFields(form: Form): TemplateResult {
     // With NOACK nothing is pending, so there is nothing to hand back, claim or count.
     const moot = policy.ack === "noack";
     const choice = (name: "onFailure" | "onShutdown" | "ack", options: Record<string, string>) =>
-      html`<label class=${differing.includes(name) ? "differs" : ""}>
+      html`<label class=${differing.includes(name) ? "varied" : ""}>
         <span>${t.fields[name]}</span>
         <select
           ?disabled=${moot && name !== "ack"}
@@ -141,7 +141,7 @@ function number(
     const input = event.target as HTMLInputElement;
     set(blank && input.value === "" && !input.validity.badInput ? null : input.valueAsNumber);
   };
-  return html`<label class=${differs ? "differs" : ""}>
+  return html`<label class=${differs ? "varied" : ""}>
     <span>${t.fields[name]}</span>
     <input
       class="field"

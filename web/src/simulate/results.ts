@@ -43,6 +43,9 @@ export function headline({ t, preset, settings, report }: Shown): TemplateResult
     <p>${point}</p>`;
 }
 
+/** The last chart shows the first of these that happened at all. */
+const CHARTED_HARMS = ["lost", "processedTwice", "failedAttempts"] as const;
+
 export function charts(shown: Shown, actions: Actions): TemplateResult {
   const { t, settings, report, group, moment } = shown;
   const groups = settings.workload.groups;
@@ -60,6 +63,8 @@ export function charts(shown: Shown, actions: Actions): TemplateResult {
       pickerLabel: t.momentIn(t.charts[name].title),
       onPick: actions.pickMoment,
     });
+  const befell = (name: keyof GroupTotals) => report.runs.some((run) => run.totals[group]?.[name]);
+  const harm = CHARTED_HARMS.find(befell) ?? "lost";
   const lagRemarks = report.runs.map((run) => {
     const now = run.samples[moment]?.groups[group];
     return now && now.reportedLag !== now.lag ? t.reportedLag(now.reportedLag) : undefined;
@@ -87,7 +92,7 @@ export function charts(shown: Shown, actions: Actions): TemplateResult {
       ${draw("pending", (sample) => sample.groups[group]?.pending)}
       ${draw("lag", (sample) => sample.groups[group]?.lag, lagRemarks)}
       ${draw("length", (sample) => sample.length)}
-      ${draw("lost", (sample) => sample.groups[group]?.lost)}
+      ${draw(harm, (sample) => sample.groups[group]?.[harm])}
     </div>
     <div class="row moment">
       <p><strong>${t.at(seconds(report.timesMs[moment] ?? 0))}</strong> <span class="muted">${t.pickHint}</span></p>

@@ -56,6 +56,8 @@ pub(super) enum Parting {
 
 #[derive(Debug, Default)]
 pub(super) struct Ledger {
+    pub processed_twice: u32,
+    pub failed_attempts: u32,
     accounts: Vec<Account>,
     by_fate: [u32; 5],
     claimable: u32,
@@ -98,6 +100,8 @@ impl Ledger {
 
     pub fn let_go(&mut self, message: u32, parting: Parting, now: u32) {
         let before = *self.account(message);
+        self.processed_twice += u32::from(parting == Parting::Processed && before.effects == 1);
+        self.failed_attempts += u32::from(parting == Parting::Failed);
         if let (Parting::Processed, 0, Some(since)) = (parting, before.effects, before.set_back_at)
         {
             self.recovered += 1;
@@ -126,11 +130,11 @@ impl Ledger {
             lost: self.count(Fate::Lost),
             in_progress: self.count(Fate::InProgress),
             unread: self.count(Fate::Unread),
-            processed_twice: count(&|_, account| account.effects > 1),
+            processed_twice: self.processed_twice,
             dead_lettered_healthy: count(&|message, account| {
                 account.fate() == Fate::DeadLettered && !workload.is_poison(message)
             }),
-            failed_attempts: self.accounts.iter().map(|account| account.failures).sum(),
+            failed_attempts: self.failed_attempts,
             set_back: count(&|_, account| account.set_back_at.is_some()),
             recovery: self.recovery_total_ms.checked_div(self.recovered.into()).map(|mean| {
                 Recovery {

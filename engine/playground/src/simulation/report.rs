@@ -92,5 +92,8 @@ pub struct GroupSample {
     pub lag: u32,
     /// The lag that XINFO GROUPS gives, which deletions can make `null` or inexact.
     pub reported_lag: Option<i32>,
+    /// This and the next two are the totals so far.
     pub lost: u32,
+    pub processed_twice: u32,
+    pub failed_attempts: u32,
 }

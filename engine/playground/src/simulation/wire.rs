@@ -123,6 +123,8 @@ impl Wire {
                 lag: (entries.len() - entries.count_through(&group.cursor())) as u32,
                 reported_lag: stream.lag(group).map(|lag| lag as i32),
                 lost: ledger.count(Fate::Lost),
+                processed_twice: ledger.processed_twice,
+                failed_attempts: ledger.failed_attempts,
             }
         });
         Sample { length: entries.len() as u32, groups: groups.collect() }

@@ -38,6 +38,7 @@ export default {
   notJudged: (cause: string) => `Your work could not be checked. ${cause}`,
 
   production: "In production",
+  setup: "How this was set up",
   solutions: "Solutions",
   route: (number: number) => `Route ${number}`,
   fillsPrompt: "Choose a line to put it in the console.",

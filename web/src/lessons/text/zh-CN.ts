@@ -39,6 +39,7 @@ export default {
   notJudged: (cause: string) => `无法检查你的操作。${cause}`,
 
   production: "在生产环境中",
+  setup: "这个场景是怎么搭建的",
   solutions: "参考解法",
   route: (number: number) => `解法 ${number}`,
   fillsPrompt: "点选一行，即可填入控制台。",

@@ -37,9 +37,9 @@ export default {
     },
     threshold: {
       name: "Claiming too soon",
-      title: "A short claim threshold has work done twice",
+      title: "Claiming too soon gets work done twice",
       point: ({ a, b, policies: [short, long] }: Figures) =>
-        `Redis cannot tell a slow worker from a dead one. Claiming after ${duration(short?.claimAfterMs ?? 0)} took messages from workers that were still at them, and ${count(a.processedTwice)} were processed twice. Claiming after ${duration(long?.claimAfterMs ?? 0)}, ${count(b.processedTwice)} were.`,
+        `Redis cannot tell a slow worker from a dead one. Claiming after ${duration(short?.claimAfterMs ?? 0)} took messages from workers that were still busy with them, and ${count(a.processedTwice)} were processed twice. Waiting ${duration(long?.claimAfterMs ?? 0)} brought that down to ${count(b.processedTwice)}.`,
     },
   },
   own: {
@@ -54,6 +54,8 @@ export default {
     lag: { title: "Lag", meaning: "waiting for a first delivery" },
     length: { title: "Stream length", meaning: "entries kept" },
     lost: { title: "Lost", meaning: "so far" },
+    processedTwice: { title: "Processed twice", meaning: "so far" },
+    failedAttempts: { title: "Failed attempts", meaning: "so far" },
   },
   producerStopped: "producer has stopped",
   groupShown: "Group shown",
