@@ -37,6 +37,7 @@ function wrap(pre: Element, defaults: URLSearchParams): void {
     setAttributes(element, pairs);
     element.script = text.slice(found.index + found[0].length);
   }
+  element.toggleAttribute("boxed", pre.matches("[class*=language-] > *"));
   pre.replaceWith(element);
   element.append(pre);
 }
