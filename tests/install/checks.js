@@ -44,8 +44,10 @@ export function newProject() {
 
 export async function checkProject(t, project) {
   await t.test("it type-checks and runs in Node", () => {
-    const options = "--strict --module nodenext --target es2022 --outDir out use.ts";
-    run(project, [join(TOOLS, "tsc"), ...options.split(" ")]);
+    // A server's project has Node's types and not the DOM's.
+    const options = "--strict --module nodenext --target es2022 --lib es2022 --types node";
+    const paths = ["--typeRoots", join(ROOT, "node_modules/@types"), "--outDir", "out", "use.ts"];
+    run(project, [join(TOOLS, "tsc"), ...options.split(" "), ...paths]);
     const main = 'import { result } from "./out/use.js"; console.log(result)';
     assert.equal(run(project, ["node", "--input-type=module", "-e", main]).trim(), RESULT);
   });

@@ -25,7 +25,11 @@ const env = { CARGO_TARGET_DIR: process.env.CARGO_TARGET_DIR ?? join(ROOT, "targ
 
 test("npm installs from a git URL", async (t) => {
   const project = newProject();
-  const output = run(project, ["sh", "-c", `npm install --foreground-scripts git+${url} 2>&1`], env);
+  const output = run(
+    project,
+    ["sh", "-c", `npm install --foreground-scripts git+${url} 2>&1`],
+    env,
+  );
   // npm may ask for the build once as it installs and once as it packs; more would be recursion.
   const builds = output.match(/pelscope: building from source/g) ?? [];
   assert.ok(builds.length === 1 || builds.length === 2, output);
