@@ -11,8 +11,13 @@ use pelscope::script::{Action, DEFAULT_CLIENT};
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pastes");
 
 /// How the cases spell characters that an editor would not show.
-const UNSEEN: [(&str, &str); 4] =
-    [("⟨nbsp⟩", "\u{a0}"), ("⟨wide⟩", "\u{3000}"), ("⟨zero⟩", "\u{200b}"), ("⟨tab⟩", "\t")];
+const UNSEEN: [(&str, &str); 5] = [
+    ("⟨esc⟩", "\x1b"),
+    ("⟨nbsp⟩", "\u{a0}"),
+    ("⟨wide⟩", "\u{3000}"),
+    ("⟨zero⟩", "\u{200b}"),
+    ("⟨tab⟩", "\t"),
+];
 
 fn outcome(paste: &str, catalogue: Catalogue) -> String {
     let paste = UNSEEN.iter().fold(paste.to_owned(), |text, (name, it)| text.replace(name, it));

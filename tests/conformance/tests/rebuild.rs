@@ -1,5 +1,6 @@
 //! Loading replies recorded from Redis 7.0.15, as they are and as people paste them.
 
+use pelscope::Playground;
 use pelscope::rebuild::{self, ClockSource, LoadError, LoadOptions, Loaded, REPLY_BYTES};
 use pelscope_conformance::engine::Run;
 use pelscope_conformance::{Script, Wire};
@@ -161,4 +162,31 @@ fn no_damage_panics() {
         loaded += u32::from(load(&text.concat()).is_ok());
     }
     assert!(loaded > 0);
+}
+
+/// A consumer that has finished its work has no record to show when it was active.
+#[test]
+fn a_consumer_that_owns_nothing_keeps_its_active_time() {
+    for rest in ["XACK s g 0-1", "XNACK s g FAIL IDS 1 0-1", "XACKDEL s g IDS 1 0-1"] {
+        let mut playground = Playground::default();
+        let script = format!(
+            "XADD s 0-1 f v\nXGROUP CREATE s g 0\nXREADGROUP GROUP g c STREAMS s >\n{rest}
+            :advance 5s\nXREADGROUP GROUP g c STREAMS s >\nXINFO STREAM s FULL COUNT 0"
+        );
+        playground.run_script(&script, &"main".into()).unwrap();
+        let loaded = load(&playground.last_step().unwrap().text()).unwrap();
+        assert_eq!(
+            reply(&loaded, "XINFO CONSUMERS stream g"),
+            r#"[["name", "c", "pending", :0, "idle", :0, "inactive", :5000]]"#
+        );
+    }
+}
+
+#[test]
+fn an_export_ranks_released_entries_as_a_claim_takes_them() {
+    let mut playground = Playground::default();
+    let script = "XADD s 1 f v\nXADD s 2 f v\nXGROUP CREATE s g 0\nXNACK s g FAIL IDS 2 2 1 FORCE";
+    playground.run_script(script, &"main".into()).unwrap();
+    let exported = rebuild::shell_script(playground.server());
+    assert!(exported.contains("\nXNACK s g FAIL IDS 2 2-0 1-0 RETRYCOUNT 0 FORCE\n"), "{exported}");
 }

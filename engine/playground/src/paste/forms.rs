@@ -55,7 +55,7 @@ fn strip_prompt(line: &[u8]) -> Option<(Prompt, &[u8])> {
         ([], [b'&', b'g', b't', b';', rest @ ..]) => Some((Prompt::Bare, rest)),
         ([b'-', ..], _) => None,
         (_, [b'>', rest @ ..] | [b'&', b'g', b't', b';', rest @ ..]) => {
-            (at_boundary(rest) || is_command(rest)).then_some((Prompt::Named, rest))
+            (at_boundary(rest) || is_command(trim_start(rest))).then_some((Prompt::Named, rest))
         }
         (b"redis" | b"valkey" | b"not", [b' ', rest @ ..]) => {
             let (address, rest) = first_word(rest);

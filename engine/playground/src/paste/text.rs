@@ -53,12 +53,15 @@ pub fn strip_space(text: &[u8]) -> Option<&[u8]> {
     }
 }
 
-/// The text after a leading zero-width space, direction mark or byte order mark.
+/// The text after a leading zero-width space, direction mark, byte order mark or colour code.
 pub fn strip_invisible(text: &[u8]) -> Option<&[u8]> {
     match text {
         [0xe2, 0x80, 0x8b | 0x8e | 0x8f, rest @ ..]
         | [0xe2, 0x81, 0xa0, rest @ ..]
         | [0xef, 0xbb, 0xbf, rest @ ..] => Some(rest),
+        [0x1b, b'[', code @ ..] => {
+            span(code, |byte| b"0123456789;".contains(byte)).1.strip_prefix(b"m")
+        }
         _ => None,
     }
 }

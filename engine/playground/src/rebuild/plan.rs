@@ -11,8 +11,8 @@ use pelscope_redis::{Bytes, Id, Words};
 use super::state::{DEFAULT_IDMP, Group, Stream};
 
 const IDS_PER_COMMAND: usize = 100;
-/// Claimed and acknowledged by consumers that have been active but own nothing now.
-const ERRAND: Id = Id { ms: 0, seq: 1 };
+/// The placeholder for an [`errand`].
+const LOWEST: Id = Id { ms: 0, seq: 1 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pace {
@@ -60,14 +60,13 @@ pub fn commands(key: &[u8], stream: &Stream, now: u64, pace: Pace) -> Vec<Comman
 
     let ids = stream.records().map(|(id, _)| *id);
     let mut placeholders: BTreeSet<_> = ids.filter(|id| !stream.entries.contains_key(id)).collect();
-    let has_errand = pace == Pace::Timed
-        && stream.groups.values().any(|group| idle_hands(group).next().is_some())
-        && !stream.entries.contains_key(&ERRAND)
-        && placeholders.insert(ERRAND);
+    let errand_for = |group| errand(stream, group).filter(|_| pace == Pace::Timed);
+    let errands = stream.groups.values().filter_map(errand_for);
+    placeholders.extend(errands.filter(|id| !stream.entries.contains_key(id)));
 
     plan.entries(start, stream, &placeholders);
     for (name, group) in &stream.groups {
-        plan.group(start, name, group, has_errand);
+        plan.group(start, name, group, errand_for(group));
     }
     plan.remove(stream, &placeholders);
     plan.commands.sort_by_key(|command| command.time);
@@ -80,6 +79,15 @@ fn idle_hands(group: &Group) -> impl Iterator<Item = (&Bytes, u64)> {
     let owners: BTreeSet<_> = owners.collect();
     let others = group.consumers.iter().filter(move |(name, _)| !owners.contains(name));
     others.filter_map(|(name, consumer)| Some((name, consumer.active?)))
+}
+
+/// An entry for the [`idle_hands`] to claim and acknowledge, which makes them active.
+fn errand(stream: &Stream, group: &Group) -> Option<Id> {
+    idle_hands(group).next()?;
+    // A released entry will do, since its record is made last.
+    let owned = group.pending.iter().filter(|(_, record)| record.owner.is_some());
+    let owned: BTreeSet<_> = owned.map(|(id, _)| id).collect();
+    stream.entries.keys().chain([&LOWEST]).find(|id| !owned.contains(id)).copied()
 }
 
 /// Runs of records that one command can make.
@@ -131,7 +139,7 @@ impl Plan<'_> {
         }
     }
 
-    fn group(&mut self, start: u64, name: &[u8], group: &Group, has_errand: bool) {
+    fn group(&mut self, start: u64, name: &[u8], group: &Group, errand: Option<Id>) {
         let create = self.on_key(start, "XGROUP CREATE").data(name).ids([&group.last_delivered]);
         if let Some(read) = group.entries_read {
             create.plain(format!("ENTRIESREAD {read}"));
@@ -140,10 +148,10 @@ impl Plan<'_> {
             let born = times.active.unwrap_or(times.seen);
             self.on_key(born, "XGROUP CREATECONSUMER").data(name).data(consumer);
         }
-        for (consumer, active) in idle_hands(group).filter(|_| has_errand) {
+        for ((consumer, active), errand) in idle_hands(group).zip(errand.iter().cycle()) {
             let claim = self.on_key(active, "XCLAIM").data(name).data(consumer);
-            claim.plain(format!("0 {ERRAND} FORCE JUSTID"));
-            self.on_key(active, "XACK").data(name).ids([&ERRAND]);
+            claim.plain(format!("0 {errand} FORCE JUSTID"));
+            self.on_key(active, "XACK").data(name).ids([errand]);
         }
         for (record, ids) in batches(&group.pending) {
             if let Some(owner) = &record.owner {

@@ -94,8 +94,11 @@ fn a_loaded_stream_is_the_real_one() {
                 };
             let server = final_state(&Script::parse(&loaded.history));
             assert_eq!(peek(&server, &["TIME".into()]), redis.ask(&["TIME"]));
-            let [ours, real] =
-                [peek(&server, &full(key)), real].map(|it| without(&NOT_CARRIED, &it));
+            // When 0-1 and every entry have owners, no ID is left to make a consumer active with.
+            let is_inexact = loaded.notes.iter().any(|note| note.contains("rebuilt exactly"));
+            let mut ignored = NOT_CARRIED.to_vec();
+            ignored.extend((is_inexact && text.contains("\"0-1\"")).then_some("active-time"));
+            let [ours, real] = [peek(&server, &full(key)), real].map(|it| without(&ignored, &it));
             assert_eq!(ours.to_string(), real.to_string(), "seed {seed}");
         }
     }
