@@ -2,6 +2,7 @@
 
 mod generated;
 mod harness;
+mod lessons;
 mod printing;
 mod rebuild;
 mod transcripts;
