@@ -59,6 +59,8 @@ test("a link restores a comparison made from the past, with its later input", as
   await other.reload();
   await expectStep(other, 10, 10);
 
+  await expectText(await dialog(other, "Share"), /includes your comparison/);
+  await other.keyboard.press("Escape");
   const fromPlayground = await open(t, await shareLink(other));
   await expectStep(fromPlayground, 10, 10);
   await tab(fromPlayground, "Compare").click();

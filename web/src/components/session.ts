@@ -120,7 +120,7 @@ export class Session extends Model {
     this.#edit((playground) => playground.adopt(other));
   }
 
-  /** Carries on in another playground, as after a trap. The caller frees the old one if it can. */
+  /** Carries on in another playground. The caller frees the old one. */
   replace(playground: Playground): void {
     this.playground = playground;
     this.problem = undefined;

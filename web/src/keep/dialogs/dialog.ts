@@ -61,6 +61,7 @@ export abstract class Dialog extends LitElement {
     try {
       await work();
     } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) this.keeper.page.session.report(error);
       this.problem = messageOf(error);
     }
     this.requestUpdate();

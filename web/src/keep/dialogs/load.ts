@@ -49,7 +49,7 @@ export class LoadDialog extends Dialog {
         </div>
         ${this.problemView()}
         <div class="notes" role="status">
-          ${loaded ? html`<p><b>${summary}</b> <span class="muted">${text.clockIs(new Date(loaded.now).toISOString())}</span></p>` : nothing}
+          ${loaded ? html`<p><b>${summary}</b><br /><span class="muted">${text.clockIs(new Date(loaded.now).toISOString())}</span></p>` : nothing}
           ${caveats.map((note) => html`<p class="note">${note}</p>`)}
         </div>
       </section>
@@ -89,11 +89,13 @@ export class LoadDialog extends Dialog {
 
   async #load(): Promise<void> {
     clearTimeout(this.#timer);
+    const seen = this.#loaded?.notes ?? [];
     this.#loaded = undefined;
     const { history, notes } = await this.#read();
     const playground = await createPlayground({ history, lang: this.keeper.page.session.lang });
     Object.assign(this.#fields, { reply: "", key: "", clock: "" });
     this.close();
-    this.keeper.open({ playground, message: { text: this.text.load.done(notes) } });
+    const news = notes.filter((note, i) => i === 0 || !seen.includes(note));
+    this.keeper.open({ playground, message: { text: this.text.load.done(news) } });
   }
 }

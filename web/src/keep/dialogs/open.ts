@@ -57,7 +57,7 @@ export class OpenDialog extends Dialog {
     const act = (work: () => Promise<void>) => () =>
       this.attempt(() =>
         work().catch((error) => {
-          if (error instanceof WebAssembly.RuntimeError) keeper.page.session.report(error);
+          if (error instanceof WebAssembly.RuntimeError) throw error;
           throw new Error(refusal(keepTexts.in(lang).saved, error).text);
         }),
       );

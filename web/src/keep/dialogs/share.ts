@@ -9,6 +9,8 @@ interface Shared {
   element: string;
   iframe: string;
   comparing: boolean;
+  /** The link has a comparison that is not on screen, whose data is easy to forget. */
+  hasUnseen: boolean;
 }
 
 /** A link to the whole of the work, and the HTML that embeds it. */
@@ -35,6 +37,7 @@ export class ShareDialog extends Dialog {
     this.#shared = {
       link: new URL(`#${fragment}`, location.href).href,
       comparing,
+      hasUnseen: !comparing && work.comparison !== undefined,
       ...(await snippets({ ...work, comparison })),
     };
   }
@@ -57,13 +60,13 @@ export class ShareDialog extends Dialog {
       </section>`;
   }
 
-  #ready({ link, element, iframe, comparing }: Shared): TemplateResult {
+  #ready({ link, element, iframe, comparing, hasUnseen }: Shared): TemplateResult {
     const text = this.text.share;
     return html`
       <section>
         <p>${text.about}</p>
         ${this.copyable(text.link, link, 1, "primary")}
-        <p class="note warning">${text.holdsData}</p>
+        <p class="note warning">${text.holdsData} ${hasUnseen ? text.holdsComparison : nothing}</p>
       </section>
       <section>
         <h3>${text.embed}</h3>

@@ -15,6 +15,7 @@ export default {
     link: "Link",
     holdsData:
       "The link contains the data: whoever has it can read every command and value. Nothing is uploaded.",
+    holdsComparison: "That includes your comparison on the Compare tab, and the steps before it.",
     tooLong:
       "This history is too long for a link. Send it as a file instead, which opens under Open or by a drop on the page. The file contains the data, without the position or a comparison.",
     embed: "Embed in your own page",
