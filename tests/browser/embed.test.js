@@ -103,9 +103,12 @@ test("a line that cannot be read is named", async (t) => {
   await embed.getByText(/^Line 2: /).waitFor();
 });
 
-test("a command that fails is marked in the script", async (t) => {
-  const embed = await ready(await host(t, tag("autorun", `${CREATE}\n${ADD}`)));
-  assert.deepEqual(await embed.locator(".line.failed").allInnerTexts(), [CREATE]);
+test("each command is marked as run or failed, and a reply that names one is not", async (t) => {
+  const [failing, working] = [`> ${CREATE}`, `> ${CREATE} MKSTREAM`];
+  const reply = "(error) ERR The XGROUP subcommand requires the key to exist.";
+  const embed = await ready(await host(t, tag("autorun", `${failing}\n${reply}\n${working}\nOK`)));
+  assert.deepEqual(await embed.locator(".line.failed").allInnerTexts(), [failing]);
+  assert.deepEqual(await embed.locator(".line.ran").allInnerTexts(), [working]);
 });
 
 test("the clients' tabs appear once there is a second client, or one waits", async (t) => {
@@ -261,3 +264,17 @@ for (const [name, viewport, theme] of [
     await checkAccessibility(page);
   });
 }
+
+test("on a touch screen the controls fit a finger, and no field makes the page zoom", async (t) => {
+  const embed = await ready(await host(t, tag(""), { viewport: NARROW, hasTouch: true }));
+  const step = embed.getByRole("button", { name: "Step", exact: true });
+  assert.ok((await step.boundingBox()).height >= 36);
+  await step.tap();
+  assert.deepEqual(await history(embed), [ADD]);
+  await press(embed, "Edit");
+  await embed.getByRole("textbox", { name: "Script" }).waitFor();
+  const sizes = await embed
+    .getByRole("textbox")
+    .evaluateAll((all) => all.map((field) => getComputedStyle(field).fontSize));
+  assert.deepEqual(sizes, ["16px", "16px"]);
+});

@@ -125,30 +125,34 @@ export class ComparisonElement extends SessionElement<Comparison> {
     const groups = session.stream?.groups.slice(0, GROUPS_SHOWN) ?? [];
     return html`
       <div class="column card" role="group" aria-label=${label}>
-        <div class="variant">
-          <div class="row">
-            <h2 class="clip">${label}</h2>
-            ${this.keepable ? html`<button title=${text.keepTitle} @click=${keep}>${text.keep}</button>` : nothing}
-            ${iconButton("close", text.remove(label), () => this.#replace(index, ""))}
+        <div class="half">
+          <div class="variant">
+            <div class="row">
+              <h2 class="clip">${label}</h2>
+              ${this.keepable ? html`<button title=${text.keepTitle} @click=${keep}>${text.keep}</button>` : nothing}
+              ${iconButton("close", text.remove(label), () => this.#replace(index, ""))}
+            </div>
+            <textarea class="field mono" rows="1" aria-label=${text.edit(label)} spellcheck="false" autocapitalize="off" .value=${this.#editing(index) ? script : live(script)} @change=${edit} @keydown=${enter}></textarea>
+            ${
+              steps.own &&
+              outcome(
+                steps.own,
+                all.map(({ own }) => own),
+                false,
+              )
+            }
+            ${noticesView(t, notices, comparison)}
           </div>
-          <textarea class="field mono" rows="1" aria-label=${text.edit(label)} spellcheck="false" autocapitalize="off" .value=${this.#editing(index) ? script : live(script)} @change=${edit} @keydown=${enter}></textarea>
-          ${
-            steps.own &&
-            outcome(
-              steps.own,
-              all.map(({ own }) => own),
-              false,
-            )
-          }
-          ${noticesView(t, notices, comparison)}
+          <div class="later" tabindex=${steps.later.length ? 0 : nothing}>
+            ${steps.unshown ? html`<p class="muted">${text.earlier(steps.unshown)}</p>` : nothing}
+            ${steps.later.map(laterStep)}
+          </div>
         </div>
-        <div class="later" tabindex=${steps.later.length ? 0 : nothing}>
-          ${steps.unshown ? html`<p class="muted">${text.earlier(steps.unshown)}</p>` : nothing}
-          ${steps.later.map(laterStep)}
-        </div>
-        <pel-stream .session=${session} .peers=${peers}></pel-stream>
-        <div class="lists">
-          ${groups.map(({ name }) => html`<pel-pending .session=${session} .peers=${peers} .group=${name}></pel-pending>`)}
+        <div class="half">
+          <pel-stream .session=${session} .peers=${peers}></pel-stream>
+          <div class="lists">
+            ${groups.map(({ name }) => html`<pel-pending .session=${session} .peers=${peers} .group=${name}></pel-pending>`)}
+          </div>
         </div>
       </div>`;
   }

@@ -31,7 +31,7 @@ export function listing(t: Text, walk: Walkthrough, stepping: boolean): Template
     const [, prompt, name, rest] = PARTS.exec(text) ?? [];
     // What is not a command is a comment, or a reply in a pasted transcript.
     const code = count
-      ? html`<code>${prompt}<b>${name}</b>${rest}</code>`
+      ? html`<code><span class="muted">${prompt}</span><b>${name}</b>${rest}</code>`
       : html`<code class="muted">${text}</code>`;
     return html`<div class="line ${failed ? "failed" : ran ? "ran" : ""}" aria-current=${row === next ? "step" : nothing}>${mark}${code}</div>`;
   };

@@ -1,5 +1,8 @@
 import type { Notice, Playground, Step } from "pelscope";
 
+/** A comment, or a reply in a pasted transcript. Either may name a command. */
+const NO_COMMAND = /(^|\s)#.*|^\s*([("]|\d+[)#] ).*/;
+
 /** One step, in the form that replays it. */
 export interface Command {
   line: string;
@@ -36,7 +39,7 @@ export function plan(base: Playground, script: string): Plan {
 
 /** Each command belongs to the next line with its name. One that the reader added has none. */
 function locate(commands: Command[], script: string): Plan["commands"] {
-  const rows = script.split("\n").map((text) => words(text.replace(/(^|\s)#.*/, "")));
+  const rows = script.split("\n").map((text) => words(text.replace(NO_COMMAND, "")));
   let row = -1;
   return commands.map(({ line, client }) => {
     const [name] = words(line);
