@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { folderWith, ROOT, run } from "../support.js";
+import { examples, folderWith, ROOT, run } from "../support.js";
 import { checkProject, newProject } from "./checks.js";
 
 /** A repository of the checkout as it now stands, without its build output. */
@@ -36,20 +36,12 @@ test("npm installs from a git URL", async (t) => {
   await checkProject(t, project);
 });
 
-test("cargo takes the engine from a git URL", () => {
+test("cargo takes the engine from a git URL, as the manual says", () => {
+  const [dependencies] = examples("api", "toml");
+  const [main] = examples("api", "rust");
   const project = folderWith({
-    "Cargo.toml": `[package]
-name = "pelscope-user"
-edition = "2024"
-
-[dependencies]
-pelscope = { git = "${url}" }
-`,
-    "src/main.rs": `fn main() {
-    let mut playground = pelscope::Playground::default();
-    playground.run(&"main".into(), "XADD orders * item mug").unwrap();
-    println!("{}", playground.last_step().unwrap().text());
-}`,
+    "Cargo.toml": `[package]\nname = "pelscope-user"\nedition = "2024"\n${dependencies.replace("GIT_URL", url)}`,
+    "src/main.rs": main,
   });
-  assert.equal(run(project, ["cargo", "run", "-q"], env), '"1710000000000-0"\n');
+  assert.equal(run(project, ["cargo", "run", "-q"], env), /; \/\/ (.*\n)/.exec(main)[1]);
 });
