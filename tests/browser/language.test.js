@@ -8,8 +8,8 @@ import { open } from "./support.js";
 
 const SOURCE = fileURLToPath(new URL("../../web/src/", import.meta.url));
 const CHINESE = /[\p{Script=Han}，。：；（）、]/u;
-/** The link to the other language is written in that language, and "2 / 3" has no words. */
-const UNTRANSLATED = [".otherLanguage", ".progress"];
+/** The link to the other language is in that language; the others are "2 / 3" and a Redis reply. */
+const UNTRANSLATED = [".otherLanguage", ".progress", ".load.example"];
 
 function leaves(value, path = "") {
   if (typeof value !== "object") return [[path, value]];

@@ -21,7 +21,7 @@ export default {
     embedsComparison: "把这个对比作为可运行的示例：",
     element: "元素",
     iframeAbout: "如果网站不允许脚本，可改用：",
-    iframe: "Iframe",
+    iframe: "内嵌框架",
   },
   export: {
     title: "导出",
