@@ -79,7 +79,9 @@ pub fn digits(word: &[u8]) -> Option<u64> {
         // The first test spares wasm its slow 64-bit overflow check on all but the longest numbers.
         number = match number {
             ..1_000_000_000_000_000_000 => number * 10 + digit,
-            ..=1_844_674_407_370_955_161 => (number * 10).checked_add(digit)?,
+            1_000_000_000_000_000_000..=1_844_674_407_370_955_161 => {
+                (number * 10).checked_add(digit)?
+            }
             _ => return None,
         };
     }

@@ -1,10 +1,11 @@
 //! Gathers the events that call for the same sentence, so that a large step is summarised.
 
-use pelscope_redis::event::{Fault, Record};
+use pelscope_redis::event::{EntryReason, Fault, Record};
 use pelscope_redis::{Bytes, Event, Id};
 
 use super::classify::{Rank, classify};
 use crate::step::Step;
+use crate::view::Standing;
 
 /// Up to this many IDs or names are spelt out.
 pub const NAMED: usize = 3;
@@ -60,25 +61,47 @@ impl Span {
 pub fn gather<'a>(step: &Step<'a>) -> Vec<Finding<'a>> {
     let events = &step.outcome.events;
     let mut findings: Vec<Finding<'a>> = Vec::new();
-    for (index, event) in events.iter().enumerate() {
-        let Some((sentence, rank)) = classify(step, events, index) else { continue };
-        let (key, group, id) = subject(event);
-        // These are about one entry in several groups; any other sentence is about one group.
-        let any_group = sentence.starts_with("why.held") || sentence.starts_with("lost.");
-        let joins = |found: &Finding<'_>| {
-            found.sentence == sentence
-                && found.key == key
-                && (any_group || group.is_none_or(|group| **group == *found.groups.first()))
+    let mut file =
+        |(sentence, rank): (&'static str, Rank), event: &'a Event, group: Option<&'a Bytes>| {
+            let (key, _, id) = subject(event);
+            // These are about one entry in several groups; any other sentence is about one group.
+            let any_group = sentence.starts_with("why.held") || sentence.starts_with("lost.");
+            let joins = |found: &Finding<'_>| {
+                found.sentence == sentence
+                    && found.key == key
+                    && (any_group || group.is_none_or(|group| **group == *found.groups.first()))
+            };
+            let place = findings.iter().position(joins).unwrap_or(findings.len());
+            if place == findings.len() && place < MOST_FINDINGS {
+                findings.push(Finding::new(sentence, rank, event, key));
+            }
+            if let Some(finding) = findings.get_mut(place) {
+                finding.add(event, group, id);
+            }
         };
-        let place = findings.iter().position(joins).unwrap_or(findings.len());
-        if place == findings.len() && place < MOST_FINDINGS {
-            findings.push(Finding::new(sentence, rank, event, key));
+    for (index, event) in events.iter().enumerate() {
+        if let Some(class) = classify(step, events, index) {
+            file(class, event, subject(event).1);
         }
-        if let Some(finding) = findings.get_mut(place) {
-            finding.add(event, group, id);
+        for group in deprived_groups(step, event) {
+            file(("lost.unread", Rank::Warning), event, Some(group));
         }
     }
     findings
+}
+
+/// The groups that an entry was deleted from under, before they had read it.
+fn deprived_groups<'a>(step: &Step<'a>, event: &'a Event) -> impl Iterator<Item = &'a Bytes> {
+    let (stream, id) = match event {
+        Event::Entry { key, id, reason: EntryReason::Deleted | EntryReason::Trimmed } => {
+            (step.world.ledger.stream(key), *id)
+        }
+        _ => (None, Id::MIN),
+    };
+    let groups = stream.into_iter().flat_map(|stream| stream.groups.iter());
+    groups
+        .filter(move |(_, group)| group.standing(id, false) == Standing::Missed)
+        .map(|(name, _)| name)
 }
 
 fn subject(event: &Event) -> (&[u8], Option<&Bytes>, Option<Id>) {

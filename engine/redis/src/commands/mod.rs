@@ -119,10 +119,16 @@ fn unknown(words: &[&[u8]]) -> Error {
 
 /// The command that `typed` is most likely a slip for.
 pub fn nearest(typed: &[u8]) -> Option<&'static Command> {
+    // HSET, ZADD and LRANGE are Redis's commands for other types, and no slips.
+    let initial = typed.first()?.to_ascii_uppercase();
+    let is_another_family =
+        |command: &Command| b"HLMPSZ".contains(&initial) && command.name.as_bytes()[0] != initial;
     let distance = |command: &&Command| edit_distance(command.name.as_bytes(), typed);
     let best = COMMANDS
         .iter()
-        .filter(|command| command.name.len().abs_diff(typed.len()) <= 2)
+        .filter(|command| {
+            command.name.len().abs_diff(typed.len()) <= 2 && !is_another_family(command)
+        })
         .min_by_key(distance);
     best.filter(|command| distance(command) <= (typed.len() / 3).clamp(1, 2))
 }

@@ -31,8 +31,8 @@ pub(super) const MAKERS: &[Maker] = &[
     (1, |it| Line::of(it.pick::<&str>(&["EXEC", "DISCARD", "XNOSUCH a b", "XINFO", "CONFIG"]))),
     (3, |it| Line::of("HELLO").then(it.maybe(90, |it| Line(vec![it.count(2..4)])))),
     (1, |it| {
-        // Redis leaves a failed AUTH unanswered in the middle of a pipeline, so a transcript has that.
-        let options = ["SETNAME n", "SETNAME é", "AUTH default x", "AUTH bo x SETNAME é"];
+        // Redis leaves a failed AUTH unanswered in a pipeline, so only a transcript has AUTH.
+        let options = ["SETNAME n", "SETNAME é"];
         Line::of("HELLO").word(it.count(2..4)).keywords(it.pick::<&str>(&options))
     }),
     (2, config_get),

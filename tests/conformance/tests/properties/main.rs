@@ -65,7 +65,10 @@ fn an_error_changes_nothing_and_says_why() {
     for_each_step(episodes(60), |step| {
         let Some(reply) = &step.outcome.reply else { return };
         if reply.encode(step.outcome.protocol).starts_with(b"-") {
-            assert_eq!(dump(step.before), dump(step.after));
+            // As in Redis, an idempotent XADD to a stream that is full leaves its producer behind.
+            let is_full = reply.text(step.outcome.protocol).contains("exhausted");
+            assert!(is_full || dump(step.before) == dump(step.after));
+            assert_eq!(Picture::of(step.before), Picture::of(step.after));
             assert_eq!(settings(step.before), settings(step.after));
             assert!(step.outcome.woken.is_empty());
             assert!(step.outcome.events.iter().any(|it| matches!(it, Event::Rejected { .. })));
