@@ -18,6 +18,7 @@ test("an embed steps, takes commands and makes a link in Firefox", async (t) => 
   await press(embed, "Run all");
   await command(embed, "XCLAIM orders billing bob 0 1-0");
   await expectOwners(embed, ["bob"]);
+  await embed.getByRole("log").getByText("XCLAIM orders").waitFor();
   await screenshot(page, "firefox-embed");
   const link = await embed.evaluate((element) => element.link());
   assert.match(link, /index\.html#./);

@@ -29,6 +29,8 @@ test("an English embed stays small, and downloads no Chinese", async (t) => {
   const total = files.reduce((sum, name) => sum + gzipped(name), 0);
   for (const name of files) t.diagnostic(`${String(gzipped(name)).padStart(7)}  ${name}`);
   t.diagnostic(`${String(total).padStart(7)}  bytes in all`);
+  // The loader, the glue, the element and the wasm. Another file would cost a round trip.
+  assert.equal(files.length, 4);
   assert.equal(files.filter((name) => name.endsWith(".wasm")).length, 1);
   assert.deepEqual(
     files.filter((name) => /\p{Script=Han}{3}/u.test(read(name).toString())),

@@ -105,9 +105,12 @@ export class ConsoleElement extends SessionElement {
       };
       return html`<button class="link" @click=${widen}>${label}</button>`;
     };
+    // In an embed, the tabs and the log take no room until they have something to say.
+    const joined = this.hasAttribute("joined");
+    const tabs = !joined || named || overview.clients.some(({ waiting }) => waiting);
     return html`
-      ${clientTabs(t, session)}
-      <div class="log" role="log" aria-live="off" aria-label=${t.transcript} tabindex="0">
+      ${tabs ? clientTabs(t, session) : nothing}
+      <div class="log" ?hidden=${joined && !entries.length} role="log" aria-live="off" aria-label=${t.transcript} tabindex="0">
         ${from > floor ? more(t.showEarlier(from - floor), PAGE, 0) : nothing}
         ${repeat(entries, (entry) => entry.position, step)}
         ${to < length ? more(t.showLater(length - to), 0, PAGE) : nothing}
