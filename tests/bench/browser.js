@@ -6,7 +6,7 @@ import { extname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { launch } from "../browser/support-launch.js";
 import { defineUser } from "./in-page.js";
-import { allPending, median, millisecondsAwaiting, percentile, seeded, table } from "./measure.js";
+import { allPending, median, millisecondsAwaiting, percentile, seeded, table, times } from "./measure.js";
 
 const SITE = new URL("../../web/dist/", import.meta.url);
 const TYPES = {
@@ -24,10 +24,11 @@ XGROUP CREATE orders billing 0
 XREADGROUP GROUP billing alice STREAMS orders >
 </pre></pel-scope></main>`;
 const PAGES = { Page: "index.html", Embed: "host.html" };
+const ACTIONS = { command: "Command", scroll: "Scroll", undo: "Undo", compare: "Fork into three columns" };
 const SLOW_LINK = { offline: false, latency: 40, downloadThroughput: 1.25e6, uploadThroughput: -1 };
 const SIZES = [100, 100_000];
 const LOADS = 5;
-const SAMPLES = 60;
+const SAMPLES = 40;
 
 /** Serves the site gzipped, as a static host does, and notes what was sent. */
 async function serve() {
@@ -88,19 +89,9 @@ async function loading(chromium, { url, sent }) {
 }
 
 /** The main thread's CPU time for each action, from its event until it has been painted. */
-async function actions(page, devtools, url, size) {
+async function actions(chromium, page, url, size) {
   const act = (...call) => page.evaluate(([name, given]) => window.user[name](given), call);
-  const busy = async () => {
-    const { metrics } = await devtools.send("Performance.getMetrics");
-    return metrics.find(({ name }) => name === "TaskDuration").value * 1000;
-  };
-  const costs = { Command: [], Scroll: [], Undo: [], "Fork (compare three modes)": [] };
-  const cost = async (list, ...call) => {
-    const before = await busy();
-    await act(...call);
-    list.push((await busy()) - before);
-  };
-  const [commands, scrolls, undos, forks] = Object.values(costs);
+  const timed = (...call) => page.evaluate((given) => window.user.timed(...given), call);
   const random = seeded();
   const id = () => `${random(size) + 1}-0`;
   const lines = [
@@ -112,15 +103,22 @@ async function actions(page, devtools, url, size) {
 
   await page.goto(url);
   await act("command", ["FLUSHALL", ...allPending(size)].join("\n"));
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  for (let n = 0; n < SAMPLES; n++) await cost(commands, "command", lines[n % lines.length]());
-  for (let n = 0; n < SAMPLES; n++) await cost(undos, "undo");
-  for (let n = 0; n < SAMPLES; n++) await cost(scrolls, "scroll", ((n + 1) * 0.37) % 1);
+  await chromium.startTracing(page, { categories: ["blink.user_timing"] });
+  for (let n = 0; n < SAMPLES; n++) await timed("command", lines[n % lines.length]());
+  for (let n = 0; n < SAMPLES; n++) await timed("undo");
+  for (let n = 0; n < SAMPLES; n++) await timed("scroll", ((n + 1) * 0.37) % 1);
   for (let n = 0; n < SAMPLES; n++) {
     await act("command", lines[0]());
-    await cost(forks, "compare");
+    await timed("compare");
     await act("closeComparison");
   }
+  const { traceEvents } = JSON.parse(await chromium.stopTracing());
+  const costs = (action) => {
+    // `tts` is the thread's own clock in microseconds, which other programs do not move.
+    const marks = traceEvents.filter(({ name }) => name === action).map(({ tts }) => tts / 1000);
+    marks.sort((a, b) => a - b);
+    return times(SAMPLES, (n) => marks[2 * n + 1] - marks[2 * n]);
+  };
   const share = url.endsWith(PAGES.Page) && (await millisecondsAwaiting(() => act("share")));
   return { costs, share };
 }
@@ -131,12 +129,12 @@ async function working(chromium, { url }) {
   for (const [name, path] of Object.entries(PAGES)) {
     const runs = [];
     for (const size of SIZES) {
-      runs.push(await inNewPage(chromium, (...tools) => actions(...tools, url + path, size)));
+      runs.push(await inNewPage(chromium, (page) => actions(chromium, page, url + path, size)));
     }
     const [small, large] = runs;
-    for (const [action, costs] of Object.entries(large.costs)) {
-      const figures = [median(small.costs[action]), median(costs), percentile(costs, 0.95)];
-      rows.push([name, action, ...figures]);
+    for (const [action, title] of Object.entries(ACTIONS)) {
+      const costs = large.costs(action);
+      rows.push([name, title, median(small.costs(action)), median(costs), percentile(costs, 0.95)]);
     }
     if (large.share) shares.push(["From the click to the link", small.share, large.share]);
   }

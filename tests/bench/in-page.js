@@ -33,6 +33,11 @@ export function defineUser() {
 
   window.user = {
     command,
+    async timed(action, given) {
+      performance.mark(action);
+      await this[action](given);
+      performance.mark(action);
+    },
     async scroll(share) {
       const scroller = inWorkspace("pel-pending", ".scroller");
       const before = scroller.textContent;

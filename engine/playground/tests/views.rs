@@ -96,3 +96,18 @@ fn every_row_action_acts_on_its_row_whatever_the_names() {
         assert_eq!(trial.transitions()[0].moves[0].first, FIRST, "{}", action.script);
     }
 }
+
+#[test]
+fn the_log_shows_the_very_start_of_a_long_reply() {
+    let adds: String = (2..1200).map(|n| format!("XADD s {n} n {n}\n")).collect();
+    let reads = "XREAD STREAMS s 0\nXINFO STREAM s FULL COUNT 0\nXPENDING s a - + 2000";
+    let mut playground =
+        after(&format!("{adds}XREADGROUP GROUP a ann STREAMS s >\n{reads}\nHELLO 3\n{reads}"));
+    for back in [1, 2, 3, 5, 6, 7] {
+        let offset = playground.len() - back;
+        let shown = playground.log(Window { offset, limit: 1 }).remove(0).reply;
+        let whole = playground.step(offset).unwrap().text();
+        assert!(shown.cut);
+        assert!(shown.text.lines().eq(whole.lines().take(200)));
+    }
+}

@@ -4,8 +4,8 @@ import { repeat } from "lit/directives/repeat.js";
 /** The heights in table.css. */
 const ROW = 30;
 const HEAD = 26;
-/** Rows drawn beyond each edge of what shows. */
-const SPARE = 8;
+/** Rows drawn beyond each edge of what shows: more while the reader scrolls. */
+const SPARE = { still: 1, scrolling: 6 };
 /** Browsers cap an element's height, so beyond this a scrolled pixel stands for more than one. */
 const TALLEST = 16_000_000;
 
@@ -31,6 +31,7 @@ export class RowWindow implements ReactiveController {
   #first = 0;
   #followed: string | undefined;
   #mustScroll = false;
+  #spare = SPARE.still;
 
   constructor(host: LitElement, showing: number) {
     this.#host = host;
@@ -42,7 +43,10 @@ export class RowWindow implements ReactiveController {
   range(total: number, focus?: number | null, moment?: string): [offset: number, limit: number] {
     let top = this.#top;
     const inView = focus == null || (focus >= top && focus + 1 <= top + this.#showing);
-    if (moment !== this.#followed && !inView) top = focus - 1;
+    if (moment !== this.#followed && !inView) {
+      top = focus - 1;
+      this.#spare = SPARE.still;
+    }
     this.#followed = moment;
     const resized = total !== this.#total;
     this.#total = total;
@@ -52,8 +56,8 @@ export class RowWindow implements ReactiveController {
       this.#mustScroll = true;
     }
     if (this.#mustScroll) this.#scrollTop = top && (top / this.#lastTop) * this.#travel;
-    this.#first = Math.max(0, Math.floor(top) - SPARE);
-    return [this.#first, this.#showing + 2 * SPARE];
+    this.#first = Math.max(0, Math.floor(top) - this.#spare);
+    return [this.#first, this.#showing + 2 * this.#spare + 1];
   }
 
   table<Row>({ label, head, rows, key, cells, rowClass, plain }: TableParts<Row>): TemplateResult {
@@ -80,8 +84,11 @@ export class RowWindow implements ReactiveController {
 
   hostUpdated(): void {
     if (!this.#mustScroll) return;
-    this.#mustScroll = false;
-    this.#host.renderRoot.querySelector(".scroller")?.scrollTo({ top: this.#scrollTop });
+    // Scrolling lays the page out, so it waits until every table has been drawn.
+    requestAnimationFrame(() => {
+      this.#mustScroll = false;
+      this.#host.renderRoot.querySelector(".scroller")?.scrollTo({ top: this.#scrollTop });
+    });
   }
 
   get #lastTop(): number {
@@ -95,7 +102,8 @@ export class RowWindow implements ReactiveController {
 
   readonly #scrolled = (event: Event): void => {
     const { scrollTop } = event.target as Element;
-    if (Math.abs(scrollTop - this.#scrollTop) < 1) return;
+    if (this.#mustScroll || Math.abs(scrollTop - this.#scrollTop) < 1) return;
+    this.#spare = SPARE.scrolling;
     this.#scrollTop = scrollTop;
     this.#top = Math.max(0, Math.min(1, scrollTop / (this.#travel || 1))) * this.#lastTop;
     this.#host.requestUpdate();
