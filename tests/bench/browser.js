@@ -6,7 +6,15 @@ import { extname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { launch } from "../browser/support-launch.js";
 import { defineUser } from "./in-page.js";
-import { allPending, median, millisecondsAwaiting, percentile, seeded, table, times } from "./measure.js";
+import {
+  allPending,
+  median,
+  millisecondsAwaiting,
+  percentile,
+  seeded,
+  table,
+  times,
+} from "./measure.js";
 
 const SITE = new URL("../../web/dist/", import.meta.url);
 const TYPES = {
@@ -24,7 +32,12 @@ XGROUP CREATE orders billing 0
 XREADGROUP GROUP billing alice STREAMS orders >
 </pre></pel-scope></main>`;
 const PAGES = { Page: "index.html", Embed: "host.html" };
-const ACTIONS = { command: "Command", scroll: "Scroll", undo: "Undo", compare: "Fork into three columns" };
+const ACTIONS = {
+  command: "Command",
+  scroll: "Scroll",
+  undo: "Undo",
+  compare: "Fork into three columns",
+};
 const SLOW_LINK = { offline: false, latency: 40, downloadThroughput: 1.25e6, uploadThroughput: -1 };
 const SIZES = [100, 100_000];
 const LOADS = 5;

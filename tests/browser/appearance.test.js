@@ -52,6 +52,15 @@ test("changes animate, unless reduced motion is set", async (t) => {
   assert.equal(await animation(), "none");
 });
 
+test("the example's buttons fold away, and stay so", async (t) => {
+  const page = await openExample(t);
+  await page.getByText("Redis Streams, live in this tab").click();
+  await page.waitForFunction(() => localStorage.getItem("pelscope.tour"));
+  await page.reload();
+  await pel(page, "billing").waitFor();
+  assert.equal(await button(page, "SILENT").isVisible(), false);
+});
+
 test("the theme can be switched, and the choice is kept", async (t) => {
   const page = await openExample(t, { colorScheme: "light" });
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

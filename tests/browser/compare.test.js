@@ -66,3 +66,31 @@ test("variants can be typed, edited and removed", async (t) => {
   await eventually(async () => assert.equal(await pel(page, "billing").count(), 1));
   await expectRows(pel(page, "billing"), [["1-0"], ["2-0"]]);
 });
+
+test("every command that has modes is compared with one click", async (t) => {
+  const page = await openExample(t);
+  const policies = ["KEEPREF", "DELREF", "ACKED"];
+  const cases = {
+    "XREADGROUP GROUP billing carol STREAMS orders >": ["Without NOACK", "NOACK"],
+    "XCLAIM orders billing carol 0 1-0": ["Without JUSTID", "JUSTID"],
+    "XAUTOCLAIM orders billing dana 0 0": ["Without JUSTID", "JUSTID"],
+    "XDELEX orders IDS 1 1-0": policies,
+    "XTRIM orders MAXLEN 2": policies,
+    "XADD orders MAXLEN 1 * item cup": policies,
+  };
+  for (const [line, modes] of Object.entries(cases)) {
+    await command(page, line);
+    await page.locator("pel-console .current .compare").click();
+    await expectText(page.locator(".variant h2"), new RegExp(`^${modes.join("\n")}$`));
+    await page.locator(".column td.differs").first().waitFor();
+    await page.getByRole("link", { name: "Playground" }).click();
+  }
+});
+
+test("an empty comparison shows its starting state and offers examples", async (t) => {
+  const page = await open(t, "#compare");
+  await page.getByRole("button", { name: /^Your own/ }).click();
+  await expectRows(pel(page, "billing"), [["1-0"], ["2-0"], ["3-0"]]);
+  await button(page, "XNACK orders billing SILENT IDS 1 1-0").click();
+  await expectRows(pel(column(page, "FATAL"), "billing"), [["1-0", "nobody"], ["2-0"], ["3-0"]]);
+});

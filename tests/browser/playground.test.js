@@ -5,6 +5,7 @@ import {
   cells,
   expectRows,
   expectText,
+  input,
   openExample,
   pel,
   stream,
@@ -75,6 +76,15 @@ test("KEEPREF, DELREF and ACKED each light the diagram differently", async (t) =
     [...held("1-0", "bob", "5 s"), "dangling"],
     held("3-0", "bob", "5 s"),
   ]);
+});
+
+test("a read with NOACK lights its own state, in its own group", async (t) => {
+  const page = await openExample(t);
+  await command(page, "XREADGROUP GROUP shipping bob NOACK STREAMS orders >");
+  await eventually(async () =>
+    assert.deepEqual(await lit(figure(page, "shipping")), ["1 read with NOACK"]),
+  );
+  assert.deepEqual(await lit(figure(page, "billing")), []);
 });
 
 test("the example's buttons go on working when its entries have run out, and after a reset", async (t) => {
@@ -157,6 +167,28 @@ test("a client's tab shows that it waits, until another client wakes it", async 
   await button(page, "client2").waitFor();
 });
 
+test("a wait ends at its timeout, or by disconnecting", async (t) => {
+  const page = await openExample(t);
+  await command(page, "XREAD BLOCK 5000 STREAMS orders $");
+  await button(page, "main waiting").waitFor();
+  await button(page, "+10 s").click();
+  await expectText(transcript(page), /main gets its reply:\s+\(nil\)/);
+  await command(page, "XREAD BLOCK 0 STREAMS orders $");
+  await button(page, "main waiting").waitFor();
+  await button(page.locator("pel-console .notices"), "Disconnect").click();
+  await button(page, "main").waitFor();
+});
+
+test("an explanation offers the next command, and help gives syntax, version and example", async (t) => {
+  const page = await openExample(t);
+  await button(page, "KEEPREF").click();
+  await page.locator("pel-console .current .note button").click();
+  await expectText(transcript(page), /> XACK orders shipping 1-0/);
+  await expectRows(pel(page, "shipping"), [["2-0"], ["3-0"]]);
+  await command(page, "help XNACK");
+  await expectText(page.locator("pel-console .current"), /SILENT[\s\S]*8\.8[\s\S]*Example/);
+});
+
 test("a paste runs whole, follows its client, and says what it could not read", async (t) => {
   const page = await openExample(t);
   await command(page, ':client b\nXACK orders billing 1-0\nXADD orders * item "open');
@@ -178,15 +210,35 @@ test("a limit is reported and loses nothing", async (t) => {
 test("markup and odd bytes in names stay text in every view", async (t) => {
   const page = await openExample(t);
   const name = "<img/src=x/onerror=alert(1)>";
+  const staysText = async (view) => {
+    await expectText(view, /<img\/src=x/);
+    assert.equal(await page.locator("img").count(), 0);
+  };
+  await command(page, `:client ${name}\nSET s${name} ${name}\nGET s${name}`);
+  await command(page, `XGROUP ${name}`);
+  await staysText(page.locator("pel-console .clients"));
+  await staysText(page.locator("pel-console pre.error"));
+  await button(page, `s${name}`).click();
+  await staysText(page.locator("pel-stream p"));
   await command(page, `XADD ${name} 1-0 ${name} ${name}\nXGROUP CREATE ${name} ${name} 0`);
   await command(page, `XREADGROUP GROUP ${name} "\\xff${name}" STREAMS ${name} >`);
   await expectRows(pel(page, name), [["1-0", `\\xff${name}`]]);
+  await input(page).fill("XLEN ");
   await button(pel(page, name), "1-0").click();
+  const views = [
+    "pel-prompt #help",
+    "pel-console .current .note",
+    "pel-tour .about",
+    "pel-stream td.fields",
+    "pel-life .lives",
+    "pel-consumers tbody",
+    "pel-diagram figcaption",
+  ];
+  for (const view of views) await staysText(page.locator(view));
   await button(pel(page, name), "Act on 1-0").click();
-  assert.equal(await page.locator("img").count(), 0);
   await button(page.getByRole("dialog").getByRole("group", { name: "Release" }), "Compare").click();
   await expectRows(pel(page, name).first(), [["1-0", "nobody"]]);
-  assert.equal(await page.locator("img").count(), 0);
+  await staysText(page.locator("pel-comparison .note"));
 });
 
 test("long tables draw a window, scroll to their end and follow the last step", async (t) => {

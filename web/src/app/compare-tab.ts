@@ -1,4 +1,5 @@
-import { html, type PropertyDeclarations, type TemplateResult } from "lit";
+import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
+import type { Suggestion } from "pelscope";
 import "../compare/comparison-view.js";
 import { define, SessionElement } from "../components/element.js";
 import { styles } from "../styles/index.js";
@@ -36,7 +37,27 @@ export class CompareTab extends SessionElement {
           ${HEADLINES[choice].next.map((script, i) => html`<button class="next" title=${script} @click=${() => shown.run(script)}>${text[choice].next[i]}</button>`)}`;
     return html`
       <div class="choices" role="group" aria-label=${text.choose}>${CHOICES.map(option)}</div>
-      <pel-comparison .session=${shown} keepable><div slot="guide" class="row">${guide}</div></pel-comparison>`;
+      <pel-comparison .session=${shown} keepable>
+        <div slot="guide" class="row">${guide}</div>
+        <div slot="examples" class="row">${this.#examples(text.examples)}</div>
+      </pel-comparison>`;
+  }
+
+  /** The commands with modes that act on a pending entry, for a comparison that has none yet. */
+  #examples(title: string): unknown {
+    const { shown } = this.comparisons;
+    const { stream, playground } = shown.base;
+    const group = stream?.groups.find(({ records }) => records)?.name;
+    if (!stream || group === undefined) return nothing;
+    const { view } = playground;
+    const [{ id }] = view.pending(stream.key, group, 0, 1);
+    const example = ([{ script }]: Suggestion[]) => {
+      const modes = view.variants(script);
+      return modes.length
+        ? html`<button class="next mono clip" @click=${() => shown.setVariants(modes)}>${script}</button>`
+        : nothing;
+    };
+    return html`<span class="muted">${title}</span>${view.actions(stream.key, group, id).map(example)}`;
   }
 }
 

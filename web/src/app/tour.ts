@@ -4,7 +4,7 @@ import { define, SessionElement } from "../components/element.js";
 import { request } from "../components/events.js";
 import { icon, iconButton } from "../components/icons.js";
 import { styles } from "../styles/index.js";
-import { refill } from "./example.js";
+import { FIRST_GROUP, refill } from "./example.js";
 import { remember, stored } from "./preferences.js";
 import { texts } from "./text/index.js";
 import own from "./tour.css?inline";
@@ -50,10 +50,13 @@ export class TourElement extends SessionElement {
     remember("tour", newState);
   }
 
-  /** Only the first group is searched: the others are there to show what a deletion does to them. */
+  /** The example's other group is there to show what a deletion does to it, and is left alone. */
   #target(): Target | undefined {
     const { stream, playground, entry } = this.session;
-    const group = stream?.groups[0]?.name;
+    const group = (
+      stream?.groups.find(({ name }) => name === FIRST_GROUP) ??
+      stream?.groups.find(({ tally }) => tally.pending)
+    )?.name;
     if (!stream || group === undefined) return undefined;
     const { key } = stream;
     const rows = playground.view.pending(key, group, 0, ROWS_SEARCHED);

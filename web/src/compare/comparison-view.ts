@@ -68,6 +68,7 @@ export class ComparisonElement extends SessionElement<Comparison> {
         ${columns.length ? html`<span class="muted"><span class="differs legend"></span> ${text.legend}</span>` : nothing}
         ${columns.length < MOST_COLUMNS ? html`<input class="field mono" aria-label=${text.add} placeholder=${columns.length ? text.addMore : text.addFirst} spellcheck="false" autocapitalize="off" autocomplete="off" @keydown=${this.#add} />` : nothing}
       </div>
+      ${columns.length ? nothing : html`<slot name="examples"></slot><div class="base lists card">${this.#tables(comparison.base, [comparison.base])}</div>`}
       <div class="controls card" ?hidden=${!columns.length}>
         <div class="notices">${noticesView(t, later.length ? (columns[0]?.session.notices ?? []) : [], comparison)}</div>
         <div class="row">
@@ -122,7 +123,6 @@ export class ComparisonElement extends SessionElement<Comparison> {
       edit(event);
     };
     const keep = () => request(this, "pel-open", { playground: session.playground });
-    const groups = session.stream?.groups.slice(0, GROUPS_SHOWN) ?? [];
     return html`
       <div class="column card" role="group" aria-label=${label}>
         <div class="half">
@@ -148,12 +148,16 @@ export class ComparisonElement extends SessionElement<Comparison> {
             ${steps.later.map(laterStep)}
           </div>
         </div>
-        <div class="half">
-          <pel-stream .session=${session} .peers=${peers}></pel-stream>
-          <div class="lists">
-            ${groups.map(({ name }) => html`<pel-pending .session=${session} .peers=${peers} .group=${name}></pel-pending>`)}
-          </div>
-        </div>
+        <div class="half">${this.#tables(session, peers)}</div>
+      </div>`;
+  }
+
+  #tables(session: Session, peers: Session[]): TemplateResult {
+    const groups = session.stream?.groups.slice(0, GROUPS_SHOWN) ?? [];
+    return html`
+      <pel-stream .session=${session} .peers=${peers}></pel-stream>
+      <div class="lists">
+        ${groups.map(({ name }) => html`<pel-pending .session=${session} .peers=${peers} .group=${name}></pel-pending>`)}
       </div>`;
   }
 

@@ -30,7 +30,9 @@ export function rememberSource(source: Source): void {
 
 /** A duplicated tab inherits session storage, so only a reload still owns its work. */
 export function recallSource(): Source {
-  const [{ type }] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const entries = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  // Some browsers hide the entry.
+  const type = entries.at(0)?.type;
   try {
     const source: Source = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
     return type === "navigate" ? {} : { ...source, own: source.own && type === "reload" };

@@ -14,8 +14,8 @@ export default {
   tour: {
     title: "Redis Streams, live in this tab",
     target: (id: string, owner: string, group: string) =>
-      `${owner} has read ${id} in ${group} and not finished it. What next?`,
-    noTarget: "Nothing is pending. Pick a mode, and an entry is delivered first.",
+      `${owner} is working on ${id} in ${group}. What next?`,
+    noTarget: "Pick a mode. An entry is delivered to alice first.",
     release: "Hand it back",
     finish: "Ack and delete",
     modes: {
@@ -45,6 +45,7 @@ export default {
       about: "Any variants you like, from the playground's state.",
     },
     refork: "Start again from the playground's present state",
+    examples: "For example:",
     next: "Then, in every column:",
   },
 };

@@ -16,7 +16,7 @@ export default {
   tour: {
     title: "Redis 流，就在这个标签页里运行",
     target: (id, owner, group) => `${group} 组的 ${owner} 已读取 ${id}，但还没处理完。接下来呢？`,
-    noTarget: "没有待处理条目。选一种模式，会先投递一个条目。",
+    noTarget: "选一种模式，会先向 alice 投递一个条目。",
     release: "交还",
     finish: "确认并删除",
     modes: {
@@ -45,6 +45,7 @@ export default {
       title: "自定义",
       about: "从演练场的状态出发，对比任意变体。",
     },
+    examples: "例如：",
     refork: "从演练场的当前状态重新开始",
     next: "接着在每一列中：",
   },
