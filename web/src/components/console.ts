@@ -23,6 +23,8 @@ import { lineOf, noteView, noticesView, repliesView, spoken } from "./transcript
 
 /** The steps drawn on each side of the current position, and added by asking for more. */
 const PAGE = 25;
+/** An undo draws no earlier step until fewer than these are left. */
+const FEWEST_BEFORE = 10;
 const LONGEST_LINE = 2000;
 /** A shorter command stays in view above its long reply. */
 const STICKY_LINE = 90;
@@ -36,6 +38,7 @@ export class ConsoleElement extends SessionElement {
   readonly #log = new Log();
   #before = PAGE;
   #after = PAGE;
+  #from = 0;
   #follow = true;
   #announce = false;
   #announcement = "";
@@ -54,7 +57,9 @@ export class ConsoleElement extends SessionElement {
 
   protected override sessionChanged({ type }: Change): void {
     if (type === "run" || type === "history") {
-      this.#before = this.#after = PAGE;
+      const drawn = this.session.playground.position - this.#from;
+      this.#before = Math.max(FEWEST_BEFORE, Math.min(drawn, PAGE));
+      this.#after = PAGE;
       this.#setAside = this.#expanded = undefined;
     }
     this.#follow ||= type === "run" || type === "history" || type === "error";
@@ -87,6 +92,7 @@ export class ConsoleElement extends SessionElement {
       this.#setAside = overview.setAside.find((s) => s.branch === this.#branch);
     this.#branch = branch;
     const from = Math.max(floor, position - this.#before);
+    this.#from = from;
     const to = Math.min(length, position + this.#after);
     const entries = this.#log.read(session, from, to);
     const current = entries.find((entry) => entry.position === position);

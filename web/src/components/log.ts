@@ -1,6 +1,9 @@
 import type { LogEntry, Playground } from "pelscope";
 import type { Session } from "./session.js";
 
+/** Steps kept beyond those on show, since fetching a past one takes it again from a checkpoint. */
+const KEPT = 100;
+
 /** A session's steps as a console shows them. Each is fetched from the engine once. */
 export class Log {
   #entries = new Map<number, LogEntry>();
@@ -25,8 +28,11 @@ export class Log {
       if (entry) entries.push(entry);
     }
     // A clock move at the end of the history may still grow.
-    const settled = entries.filter((e) => e.advanced === null || e.position < overview.length);
-    this.#entries = new Map(settled.map((entry) => [entry.position - 1, entry]));
+    if (known.get(overview.length - 1)?.advanced != null) known.delete(overview.length - 1);
+    for (const index of known.keys()) {
+      if (index < from - KEPT || index >= to + KEPT) known.delete(index);
+    }
+    this.#entries = known;
     this.#playground = playground;
     this.#edition = edition;
     return entries;
