@@ -1,5 +1,6 @@
 import type { Engine } from "../wasm/core/core.js";
 import type { Notice } from "../wasm/types.js";
+import { lazyArray } from "./lazy-array.js";
 import { loadCatalogue } from "./load.js";
 import { Step } from "./step.js";
 import { View } from "./view.js";
@@ -58,10 +59,9 @@ export class Playground {
   runScript(text: string, options?: RunOptions): Steps {
     const engine = this.#engine();
     const first = engine.position;
-    const { notices, client } = engine.runScript(string("text", text), clientOf(options));
+    const { notices, client } = engine.runScript(new TextEncoder().encode(string("text", text)), clientOf(options));
     const { branch, position } = engine;
-    const steps = new Array<Step>(position - first);
-    for (let i = first; i < position; i++) steps[i - first] = new Step(this.#engine, branch, i);
+    const steps = lazyArray(position - first, (i) => new Step(this.#engine, branch, first + i));
     const extras = { notices: { value: notices }, client: { value: client } };
     return Object.defineProperties(steps, extras) as Steps;
   }

@@ -22,6 +22,7 @@ impl<'a> Args<'a> {
     }
 
     /// Takes `keyword` if it is next and at least `following` words come after it.
+    #[inline]
     pub fn keyword(&mut self, keyword: &str, following: usize) -> bool {
         let found = self.0.len() > following && is(self.0[0], keyword);
         self.0 = &self.0[usize::from(found)..];

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::event::KeyReason;
-use crate::tree::Tree;
+use crate::tree::{Tree, unshared};
 use crate::{Bytes, Event, Stream};
 
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl Key {
 
     fn stream_mut(&mut self) -> Option<&mut Stream> {
         match &mut self.value {
-            Value::Stream(stream) => Some(Rc::make_mut(stream)),
+            Value::Stream(stream) => Some(unshared(stream)),
             Value::String(_) => None,
         }
     }

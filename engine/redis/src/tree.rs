@@ -121,7 +121,7 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
     where
         K: Borrow<Q>,
     {
-        match Rc::make_mut(&mut self.root) {
+        match unshared(&mut self.root) {
             Node::Leaf(items) => {
                 let index = search(items, key).ok()?;
                 let (key, value) = &mut items[index];
@@ -176,7 +176,7 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
 
     /// A node that is full leaves its new right-hand sibling in `overflow`.
     fn insert_below(&mut self, key: K, value: V, overflow: &mut Option<(K, Self)>) -> Option<V> {
-        let (bound, len, node) = match Rc::make_mut(&mut self.root) {
+        let (bound, len, node) = match unshared(&mut self.root) {
             Node::Leaf(items) => {
                 let index = match search(items, &key) {
                     Ok(index) => return Some(std::mem::replace(&mut items[index].1, value)),
@@ -205,7 +205,7 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
     where
         K: Borrow<Q>,
     {
-        let removed = match Rc::make_mut(&mut self.root) {
+        let removed = match unshared(&mut self.root) {
             Node::Leaf(items) => items.remove(search(items, key).ok()?).1,
             Node::Branch(children) => {
                 let index = child_for(children, key);
@@ -226,6 +226,21 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
     }
 }
 
+/// [`Rc::make_mut`], with its usual case small enough to be inlined.
+#[inline]
+pub(crate) fn unshared<T: Clone>(shared: &mut Rc<T>) -> &mut T {
+    #[cold]
+    #[inline(never)]
+    fn copy<T: Clone>(shared: &mut Rc<T>) {
+        *shared = Rc::new(T::clone(shared));
+    }
+    if Rc::strong_count(shared) > 1 {
+        copy(shared);
+    }
+    Rc::get_mut(shared).expect("it has one owner")
+}
+
+#[inline]
 fn search<K: Borrow<Q>, T, Q: Ord + ?Sized>(items: &[(K, T)], key: &Q) -> Result<usize, usize> {
     // The newest item is the usual target, so it is tried first.
     let (mut low, mut high) = (0, items.len());

@@ -7,13 +7,17 @@ const PREFIX: usize = size_of::<u32>();
 pub struct Words(Vec<u8>);
 
 impl Words {
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        Self(Vec::with_capacity(bytes))
+    }
+
     pub fn of(source: &[&[u8]]) -> Self {
-        let mut words =
-            Self(Vec::with_capacity(source.iter().map(|word| PREFIX + word.len()).sum()));
+        let mut words = Self::with_capacity(source.iter().map(|word| PREFIX + word.len()).sum());
         source.iter().for_each(|word| words.push(word));
         words
     }
 
+    #[inline]
     pub fn push(&mut self, word: &[u8]) {
         self.0.extend_from_slice(&(word.len() as u32).to_le_bytes());
         self.0.extend_from_slice(word);

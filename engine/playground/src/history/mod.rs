@@ -77,7 +77,7 @@ impl History {
         // Two moves come to the same as one, so only the new part is taken.
         let work = cursor.world.work;
         cursor.world.position = last;
-        cursor.world.take(&Action::Advance(ms));
+        cursor.world.take(&Action::Advance(ms), &mut Outcome::default());
         cursor.world.work = work;
         cursor.outcome = None;
         true
@@ -107,11 +107,10 @@ impl History {
     /// Takes `cursor` through the next step.
     pub fn step(&mut self, cursor: &mut Cursor) {
         let action = self.steps.get(cursor.world.position).expect("a step after the cursor");
-        let outcome = cursor.world.take(&action);
-        match cursor.outcome.as_mut().and_then(Rc::get_mut) {
-            Some(unshared) => *unshared = outcome,
-            None => cursor.outcome = Some(Rc::new(outcome)),
-        }
+        cursor.outcome.take_if(|outcome| Rc::strong_count(outcome) > 1);
+        let outcome =
+            Rc::get_mut(cursor.outcome.get_or_insert_default()).expect("it has one owner");
+        cursor.world.take(&action, outcome);
         let latest = &self.checkpoints[self.checkpoints.len() - 1];
         if cursor.world.position > latest.position
             && cursor.world.work >= latest.work + RECENT_SPACING

@@ -15,7 +15,7 @@ pub struct Steps {
     len: usize,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Chunk {
     steps: Vec<Packed>,
     bytes: Vec<u8>,
@@ -51,7 +51,13 @@ impl Steps {
     pub fn push(&mut self, action: &Action<'_>) {
         let place = self.len % CHUNK_STEPS;
         if place == 0 {
-            self.chunks.push(Rc::default());
+            // The next steps are likely to take about as much room as the last.
+            let room = self
+                .chunks
+                .last()
+                .map_or(0, |last| last.bytes.len().min(CHUNK_STEPS * 256) * 9 / 8);
+            let steps = Vec::with_capacity(self.len.min(CHUNK_STEPS));
+            self.chunks.push(Rc::new(Chunk { steps, bytes: Vec::with_capacity(room) }));
         }
         let chunk = Rc::make_mut(&mut self.chunks[self.len / CHUNK_STEPS]);
         chunk.steps.truncate(place);

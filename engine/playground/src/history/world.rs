@@ -29,24 +29,26 @@ impl World {
         Some(stream.groups.get(group)?.standing(id, stream.rows.get(&id)?.is_live()))
     }
 
-    pub fn take(&mut self, action: &Action<'_>) -> Outcome {
+    /// Takes a step, and replaces `outcome` with what came of it.
+    pub fn take(&mut self, action: &Action<'_>, outcome: &mut Outcome) {
         let now = self.server.now();
-        let outcome = match action {
-            Action::Command { words, .. } if is_help(words.clone()) => Outcome::default(),
+        match action {
+            Action::Command { words, .. } if is_help(words.clone()) => {
+                *outcome = Outcome::default()
+            }
             Action::Command { client, words } => {
                 self.work += words.packed().len() as u64 / 256;
-                with_slice(words.clone(), |words| self.server.execute(client, words))
+                with_slice(words.clone(), |words| self.server.execute_into(client, words, outcome));
             }
-            Action::Unsent { .. } => Outcome::default(),
-            Action::Advance(ms) => self.server.advance(*ms),
-            Action::Disconnect(client) => self.server.disconnect(client),
-        };
+            Action::Unsent { .. } => *outcome = Outcome::default(),
+            Action::Advance(ms) => *outcome = self.server.advance(*ms),
+            Action::Disconnect(client) => *outcome = self.server.disconnect(client),
+        }
         self.position += 1;
         if !outcome.is_overrun() {
             self.ledger.record(self.position as u32, now, &outcome.events);
         }
         self.work += 1 + (outcome.events.len() as u64).max(outcome.size / 128);
-        outcome
     }
 }
 

@@ -20,6 +20,10 @@ pub enum Prompt {
 }
 
 pub fn undress(line: &[u8]) -> Undressed<'_> {
+    // Nothing that is put around a command starts with a word in capitals.
+    if let ([_, ..], [b' ', ..]) = span(line, u8::is_ascii_uppercase) {
+        return Undressed { text: line, markdown: false, prompt: None };
+    }
     let item = strip_bullet(line).map_or(line, trim_start);
     let code = code_span(item).map_or(item, trim_start);
     let markdown = code.len() < line.len();

@@ -84,6 +84,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Moves to the start of the next word, past spaces, continuations and a comment.
+    #[inline]
     pub fn find_word(&mut self) -> Result<bool, Unreadable> {
         loop {
             match self.rest {
@@ -117,10 +118,12 @@ impl<'a> Lexer<'a> {
     }
 
     /// Takes the next word if it is in curly quotes or is one of the [`DISGUISES`].
+    #[inline]
     pub fn take_disguised(&mut self) -> bool {
-        if !matches!(self.rest, [b'\\' | b'&' | 0x80.., ..]) {
-            return false;
-        }
+        matches!(self.rest, [b'\\' | b'&' | 0x80.., ..]) && self.unmask()
+    }
+
+    fn unmask(&mut self) -> bool {
         let (word, _) = first_word(self.rest);
         // A dash that is being stored is meant as it stands.
         let name = self.words.iter().next().unwrap_or_default();
@@ -154,14 +157,15 @@ impl<'a> Lexer<'a> {
     }
 
     fn take_word(&mut self) -> Result<(), Unreadable> {
-        let is_plain = |byte: &u8| matches!(byte, b'!' | b'#'..=b'&' | b'('..=b'[' | b']'..=b'~');
+        let is_plain = |byte: &u8| byte.is_ascii_graphic() && !matches!(byte, b'"' | b'\'' | b'\\');
         let (plain, rest) =
             self.rest.split_at(self.rest.iter().take_while(|b| is_plain(b)).count());
-        self.rest = rest;
-        if matches!(rest, [] | [b' ', ..]) {
+        if let [b' ', after @ ..] | after @ [] = rest {
+            self.rest = after;
             self.words.push(plain);
             return Ok(());
         }
+        self.rest = rest;
         self.word.clear();
         self.word.extend_from_slice(plain);
         while let Some(byte) = self.next_in_word() {

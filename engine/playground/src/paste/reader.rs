@@ -94,7 +94,8 @@ impl<'a> Reader<'a> {
         }
         let Undressed { mut text, markdown, prompt } = forms::undress(line);
         let mut at_shell = false;
-        let is_shell = if forms::is_stream_command(text) {
+        let is_stream_command = forms::is_stream_command(text);
+        let is_shell = if is_stream_command {
             self.shell.is_in_loop()
         } else if forms::is_comment(text) {
             self.learn_id(text);
@@ -117,11 +118,11 @@ impl<'a> Reader<'a> {
         };
         let prompted = at_shell || prompt.is_some();
         let is_meant = match prompt {
-            Some(Prompt::Bare) => text.is_empty() || self.is_meant(text, false),
+            Some(Prompt::Bare) => text.is_empty() || self.is_meant(text, is_stream_command, false),
             Some(Prompt::Named) => true,
             None if at_shell => true,
             None if self.block.has_prompts => self.lost_its_prompt(text),
-            None => self.is_meant(text, markdown),
+            None => self.is_meant(text, is_stream_command, markdown),
         };
         let is_leaving = prompt.is_some() && listed("exit quit clear", text);
         if is_leaving || !(is_shell || is_meant) {
@@ -142,13 +143,13 @@ impl<'a> Reader<'a> {
     }
 
     /// With no prompt to go by: the line is a command, and not a reply or a sentence.
-    fn is_meant(&self, text: &[u8], in_markdown: bool) -> bool {
+    fn is_meant(&self, text: &[u8], is_stream_command: bool, in_markdown: bool) -> bool {
         let outside_fences =
             self.fences.is_multiple_of(2) && (self.fences > 0 || self.block.ends_in_fence);
         if forms::is_sentence(text) {
             return self.is_lone();
         }
-        if forms::is_stream_command(text) {
+        if is_stream_command {
             return !(outside_fences && forms::ends_as_sentence(text));
         }
         let (name, rest) = first_word(text);

@@ -3,20 +3,21 @@
 /// The lines of a paste that have not been read yet.
 #[derive(Clone)]
 pub struct Lines<'a> {
-    rest: &'a str,
-    ending: char,
+    rest: &'a [u8],
+    ending: u8,
     /// Of the line that was read last, counted from 1.
     pub number: u32,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, ending: if text.contains('\n') { '\n' } else { '\r' }, number: 0 }
+        let ending = if text.contains('\n') { b'\n' } else { b'\r' };
+        Self { rest: text.as_bytes(), ending, number: 0 }
     }
 
     /// All the text after the line that was read last.
     pub fn upcoming(&self) -> &'a [u8] {
-        self.rest.as_bytes()
+        self.rest
     }
 
     pub fn peek(&self) -> &'a [u8] {
@@ -34,10 +35,11 @@ impl<'a> Iterator for Lines<'a> {
 
     fn next(&mut self) -> Option<&'a [u8]> {
         self.upcoming().first()?;
-        let (line, rest) = self.rest.split_once(self.ending).unwrap_or((self.rest, ""));
-        self.rest = rest;
+        let end = memchr::memchr(self.ending, self.rest).unwrap_or(self.rest.len());
+        let line = &self.rest[..end];
+        self.rest = self.rest.get(end + 1..).unwrap_or_default();
         self.number += 1;
-        Some(line.as_bytes().strip_suffix(b"\r").unwrap_or(line.as_bytes()))
+        Some(line.strip_suffix(b"\r").unwrap_or(line))
     }
 }
 
@@ -67,7 +69,9 @@ pub fn strip_invisible(text: &[u8]) -> Option<&[u8]> {
 }
 
 pub fn trim_start(mut text: &[u8]) -> &[u8] {
-    while let Some(rest) = strip_space(text).or_else(|| strip_invisible(text)) {
+    while !text.first().is_some_and(u8::is_ascii_graphic)
+        && let Some(rest) = strip_space(text).or_else(|| strip_invisible(text))
+    {
         text = rest;
     }
     text

@@ -13,7 +13,7 @@ const ESCAPES: [(u8, u8); 5] = [(b'n', b'\n'), (b'r', b'\r'), (b't', b'\t'), (b'
 
 /// Splits a line as redis-cli does.
 pub fn split(mut line: &[u8]) -> Result<Words, BadQuoting> {
-    let mut words = Words::default();
+    let mut words = Words::with_capacity(line.len() + 64);
     while take_word(&mut line, &mut words)? {}
     Ok(words)
 }

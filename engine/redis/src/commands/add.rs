@@ -90,10 +90,14 @@ pub fn xadd(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         return Err(Error::new(fault, "The ID specified in XADD must be greater than 0-0"));
     }
 
-    if may_create {
-        call.ensure_stream(key)?;
-    }
-    let Some(stream) = call.server.keys.stream_mut(key)? else {
+    let found = match call.server.keys.stream_mut(key)? {
+        None if may_create => {
+            call.ensure_stream(key)?;
+            call.server.keys.stream_mut(key)?
+        }
+        found => found,
+    };
+    let Some(stream) = found else {
         call.unchanged(key, None, Why::NotCreated);
         return Ok(Reply::Nil);
     };

@@ -41,6 +41,7 @@ pub struct Command {
     pub since: &'static str,
     /// Arguments that show its use.
     pub example: &'static str,
+    is_subcommand: bool,
     pub(crate) run: fn(&mut Call<'_>, Args<'_>) -> Result,
 }
 
@@ -53,7 +54,7 @@ impl fmt::Debug for Command {
 impl Command {
     /// 2 for a subcommand, and otherwise 1.
     pub fn name_words(&self) -> usize {
-        1 + usize::from(self.name.bytes().any(|byte| byte == b' '))
+        1 + usize::from(self.is_subcommand)
     }
 
     /// Each subcommand, with its own part of the name.
@@ -83,7 +84,8 @@ pub fn find(name: &[u8]) -> Option<&'static Command> {
 /// The subcommand that `words` start with, or else the command.
 pub fn resolve<'a>(mut words: impl Iterator<Item = &'a [u8]>) -> Option<&'static Command> {
     let command = find(words.next()?)?;
-    words.next().and_then(|name| command.subcommand(name)).or(Some(command))
+    let subcommand = words.next().filter(|_| command.syntax == table::SUBCOMMAND);
+    subcommand.and_then(|name| command.subcommand(name)).or(Some(command))
 }
 
 /// The command to run, if it exists and has the right number of arguments.

@@ -20,7 +20,11 @@ const fn command(
     syntax: &'static str,
     example: &'static str,
 ) -> Command {
-    Command { name, arity, syntax, since, example, run }
+    let mut letters = 0;
+    while letters < name.len() && name.as_bytes()[letters] != b' ' {
+        letters += 1;
+    }
+    Command { name, arity, syntax, since, example, is_subcommand: letters < name.len(), run }
 }
 
 /// The most used come first, since they are searched in order.

@@ -21,6 +21,7 @@ use crate::{Bytes, Event, Key, Protocol, Reply, Stream, Words};
 /// transaction could otherwise ask for more memory than there is.
 pub const OUTCOME_BYTES: u64 = 128 << 20;
 const EVENT_BYTES: u64 = 32;
+const SPARE_EVENTS: usize = 16;
 
 /// Cloning it takes constant time; the copies share whatever neither has changed.
 #[derive(Clone, Debug)]
@@ -104,18 +105,19 @@ impl Server {
     /// Runs a command. That of a waiting client is held, and answered when the wait has ended.
     pub fn execute(&mut self, client: &Bytes, words: &[&[u8]]) -> Outcome {
         let mut outcome = Outcome::default();
-        if self.clients.get(client).is_some_and(|client| client.wait.is_some()) {
-            self.client(client).hold(Words::of(words));
-            outcome
-                .events
-                .push(Event::Client { client: client.clone(), reason: ClientReason::Held });
-        } else {
-            (outcome.reply, outcome.protocol) = self.dispatch(client, words, &mut outcome.events);
-            self.serve_waiters(0, &mut outcome);
-        }
+        self.execute_into(client, words, &mut outcome);
+        outcome
+    }
+
+    /// Like [`Self::execute`], reusing the memory of an outcome that is no longer needed.
+    pub fn execute_into(&mut self, client: &Bytes, words: &[&[u8]], outcome: &mut Outcome) {
+        outcome.events.clear();
+        outcome.events.shrink_to(SPARE_EVENTS);
+        outcome.woken.clear();
+        (outcome.reply, outcome.protocol) = self.dispatch(client, words, &mut outcome.events);
+        self.serve_waiters(0, outcome);
         outcome.blocked = outcome.reply.is_none();
         outcome.size = std::mem::take(&mut self.produced);
-        outcome
     }
 
     /// Ends a client's wait or transaction. What its consumers have pending stays.
@@ -134,15 +136,23 @@ impl Server {
         self.clients.get_mut(name).expect("just inserted")
     }
 
-    /// Queues, runs or refuses the command of a client that is not waiting.
+    /// Holds, queues, runs or refuses a command.
     fn dispatch(
         &mut self,
         client: &Bytes,
         words: &[&[u8]],
         events: &mut Vec<Event>,
     ) -> (Option<Reply>, Protocol) {
-        let state = self.client(client);
+        let state = match self.clients.get_mut(client) {
+            Some(known) => known,
+            None => self.client(client),
+        };
         let protocol = state.protocol;
+        if state.wait.is_some() {
+            state.hold(Words::of(words));
+            events.push(Event::Client { client: client.clone(), reason: ClientReason::Held });
+            return (None, protocol);
+        }
         let command = match (commands::check(words), &mut state.transaction) {
             (Ok(command), Some(transaction)) if command.is_queued() => {
                 transaction.push(command, Words::of(words));
