@@ -33,3 +33,11 @@ export const unindentTemplates = {
       );
   },
 };
+
+/** The site takes the engine that is built for size. An alias would miss the `new URL()`. */
+export const smallEngine = {
+  name: "pelscope-small-engine",
+  enforce: "pre",
+  transform: (code, id) =>
+    id.endsWith("pkg/src/load.ts") ? code.replaceAll("/wasm/core/", "/wasm/site/") : null,
+};

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { build, defineConfig } from "vite";
-import { plainImports, unindentTemplates } from "./vite-plugins.js";
+import { plainImports, smallEngine, unindentTemplates } from "./vite-plugins.js";
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -44,7 +44,7 @@ const loaderScript = {
 
 export default defineConfig({
   base: "./",
-  plugins: [loaderScript, plainImports, unindentTemplates],
+  plugins: [loaderScript, smallEngine, plainImports, unindentTemplates],
   resolve: {
     alias: [
       { find: /^pelscope$/, replacement: path("../pkg/src/index.ts") },

@@ -59,7 +59,10 @@ export class Playground {
   runScript(text: string, options?: RunOptions): Steps {
     const engine = this.#engine();
     const first = engine.position;
-    const { notices, client } = engine.runScript(new TextEncoder().encode(string("text", text)), clientOf(options));
+    const { notices, client } = engine.runScript(
+      new TextEncoder().encode(string("text", text)),
+      clientOf(options),
+    );
     const { branch, position } = engine;
     const steps = lazyArray(position - first, (i) => new Step(this.#engine, branch, first + i));
     const extras = { notices: { value: notices }, client: { value: client } };
