@@ -2,6 +2,7 @@
 
 use pelscope::Playground;
 use pelscope::paste::{Notice, PasteReport};
+use pelscope::script::command_line;
 
 fn paste(playground: &mut Playground, text: &str) -> PasteReport {
     playground.run_script(text, &"main".into()).unwrap()
@@ -125,4 +126,15 @@ fn a_long_paste_gets_a_short_report_that_counts_every_failure() {
 #[test]
 fn the_report_names_the_client_that_a_script_ends_on() {
     assert_eq!(paste(&mut Playground::default(), ":client b\nPING").client, "b");
+}
+
+#[test]
+fn a_command_that_is_shown_means_the_same_when_it_is_pasted() {
+    for word in ["//", "#", "\\", "\\*", "&gt;", "“a”", "$id", "<id>", "\u{a0}", "\x1b[0m", ""]
+    {
+        let line = command_line(["XADD", "s", "1", word, "v", "f", word].map(str::as_bytes));
+        let (mut playground, notices) = pasted(&format!("{line}\nPING"));
+        assert_eq!(playground.step(0).unwrap().action().line(), line);
+        assert_eq!(notices, [], "{line}");
+    }
 }

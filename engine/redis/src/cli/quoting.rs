@@ -116,6 +116,7 @@ pub fn quote_if_needed(word: &[u8]) -> String {
     let plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_+*.:/=~(>@".contains(byte);
     match word {
         [b'$'] => label(word),
+        b"//" => quote(word),
         [first, ..] if *first != b':' && word.iter().all(plain) => label(word),
         _ => quote(word),
     }
