@@ -7,7 +7,7 @@ const SIZES = [1000, 1_000_000];
 const CALLS = 400;
 const ROUNDS = 9;
 
-/** `id` is a different pending entry each time, anywhere in the stream; `n` counts the calls. */
+/** `id` is a different pending entry each time; `n` counts the calls. */
 const FAMILIES = {
   XADD: () => "XADD orders * item mug",
   "XADD MAXLEN": (_id, _n, size) => `XADD orders MAXLEN ${size} * item mug`,
@@ -42,9 +42,13 @@ export async function scaling() {
   }
   const random = seeded();
 
-  function microseconds({ size, pg }, command) {
+  const scattered = (size) => random(size);
+  const inOrder = (size, taken) => size / 2 + taken;
+
+  // Each round is on a new fork, so every node that it writes to is copied first.
+  function microseconds({ size, pg }, command, pick) {
     const ids = new Set();
-    while (ids.size < CALLS) ids.add(`${random(size) + 1}-0`);
+    while (ids.size < CALLS) ids.add(`${pick(size, ids.size) + 1}-0`);
     const lines = [...ids].map((id, n) => command(id, n, size));
     const fork = pg.fork();
     const ms = milliseconds(() => {
@@ -55,10 +59,16 @@ export async function scaling() {
   }
 
   const rows = Object.entries(FAMILIES).map(([name, command]) => {
-    const rounds = times(ROUNDS, () => bases.map((base) => microseconds(base, command)));
-    const [small, large] = SIZES.map((_, at) => median(rounds.map((round) => round[at])));
-    return [name, small, large, large / small];
+    const [[small, large], [smallInOrder, largeInOrder]] = [scattered, inOrder].map((pick) => {
+      const rounds = times(ROUNDS, () => bases.map((base) => microseconds(base, command, pick)));
+      return SIZES.map((_, at) => median(rounds.map((round) => round[at])));
+    });
+    return [name, small, large, large / small, largeInOrder / smallInOrder];
   });
   for (const { pg } of bases) pg.free();
-  table("Scaling", ["Family", "µs at 1,000", "µs at 1,000,000", "Ratio (target 3)"], rows);
+  table(
+    "Scaling",
+    ["Family", "µs at 1,000", "µs at 1,000,000", "Ratio (target 3)", "Ratio, IDs in order"],
+    rows,
+  );
 }

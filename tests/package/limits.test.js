@@ -114,7 +114,7 @@ for (const [what, named, attempt, prepare] of [
   ],
   [
     "a loaded reply",
-    /more than 32 MiB/,
+    /more than 64 MiB/,
     (_, { loadStream }) => loadStream('1) "length"\n'.repeat(3e6)),
   ],
   [

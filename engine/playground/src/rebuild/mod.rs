@@ -19,7 +19,7 @@ pub use load::{ClockSource, LoadOptions, Loaded, load};
 use crate::catalogue::Catalogue;
 
 /// The most text that is read as a reply.
-pub const REPLY_BYTES: usize = 32 << 20;
+pub const REPLY_BYTES: usize = 64 << 20;
 /// A real reply is 7 lists deep.
 pub const REPLY_DEPTH: usize = 16;
 
