@@ -115,7 +115,7 @@ for (const [what, named, attempt, prepare] of [
   [
     "a loaded reply",
     /more than 64 MiB/,
-    (_, { loadStream }) => loadStream('1) "length"\n'.repeat(3e6)),
+    (_, { loadStream }) => loadStream('1) "length"\n'.repeat(6e6)),
   ],
   [
     "nesting in a loaded reply",
