@@ -46,6 +46,11 @@ pub fn final_state(script: &Script) -> Server {
     server
 }
 
+/// As much of a clock move as the real server can be made to take with its timers on time.
+pub fn punctual_part(server: &Server, ms: u64) -> u64 {
+    stops(server, &Input::Advance(ms)).get(MOST_STOPS - 1).map_or(ms, |last| last - server.now())
+}
+
 fn stops(server: &Server, input: &Input) -> Vec<u64> {
     let Input::Advance(ms) = input else {
         return Vec::new();

@@ -73,11 +73,9 @@ fn details(step: &Step<'_>, finding: &Finding<'_>) -> [String; 3] {
             Why::NoConsumer { consumer }
             | Why::ConsumerExists { consumer }
             | Why::NoHistory { consumer } => one(name(consumer)),
-            Why::NotIdle { idle, needed } => [
-                catalogue.duration(*idle),
-                catalogue.duration(*needed),
-                finding.ids.first().copied().unwrap_or_default().to_string(),
-            ],
+            Why::NotIdle { idle, needed } => {
+                two(catalogue.duration(*idle), catalogue.duration(*needed))
+            }
             Why::NothingNew { pending: count }
             | Why::ReleasedPassedOver { count }
             | Why::BacklogSkipped { count }

@@ -52,7 +52,7 @@ fn check_hello_options(mut args: Args<'_>) -> Result<()> {
         if args.keyword("AUTH", 2) {
             (user, _) = (args.word(), args.word());
         } else if let Some(name) = args.option("SETNAME") {
-            if !name.iter().all(u8::is_ascii_graphic) {
+            if !args::before_nul(name).iter().all(u8::is_ascii_graphic) {
                 return Err(Error::other(
                     "Client names cannot contain spaces, newlines or special characters.",
                 ));

@@ -216,11 +216,12 @@ impl Server {
 
     fn forget_old_messages(&mut self) {
         for (key, ()) in self.idempotent.clone().iter() {
-            match self.keys.stream_mut(key) {
-                Ok(Some(stream)) if stream.idempotence.producers() > 0 => {
-                    stream.idempotence.expire(self.now)
-                }
-                _ => drop(self.idempotent.remove(key)),
+            let left = self.keys.stream_mut(key).ok().flatten().map_or(0, |stream| {
+                stream.idempotence.expire(self.now);
+                stream.idempotence.producers()
+            });
+            if left == 0 {
+                self.idempotent.remove(key);
             }
         }
     }

@@ -193,7 +193,7 @@ impl Generator {
                 *self.pick(&[0, 1, 1, 1, 2, 5, 10, 10, 50, 100, 499, 500, 999, 1000, 5000, 100_000])
             }
         };
-        self.play(Input::Advance(ms));
+        self.play(Input::Advance(engine::punctual_part(&self.server, ms)));
     }
 
     fn disconnect(&mut self) {
