@@ -198,6 +198,9 @@ pub fn xcfgset(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     }
     let memory = &mut stream.idempotence;
     memory.configure(values[0].unwrap_or(memory.duration), values[1].unwrap_or(memory.max_size));
+    if memory.producers() == 0 {
+        call.server.idempotent.remove(key);
+    }
     Ok(Reply::OK)
 }
 

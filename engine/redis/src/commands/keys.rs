@@ -39,8 +39,9 @@ pub fn rename(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     call.server.keys().get(from).ok_or_else(|| Error::no_key(from))?;
     if from != to {
         call.server.keys.rename(from, to, call.events);
+        call.server.idempotent.remove(from);
         call.server.idempotent.remove(to);
-        if call.server.idempotent.remove(from).is_some() {
+        if call.server.stream(to).is_some_and(|stream| stream.idempotence.producers() > 0) {
             call.server.idempotent.insert(to.into(), ());
         }
     }

@@ -38,9 +38,11 @@ impl Server {
     pub(super) fn begin_wait(&mut self, client: &Bytes, mut wait: Wait) {
         self.waiters.turns += 1;
         wait.turn = self.waiters.turns;
+        // Every key gets the soonest of their times.
+        let next_look = wait.keys.iter().filter_map(|key| self.next_claim(key, &wait)).min();
         for key in &wait.keys {
             self.waiters.queues.insert((key.clone(), wait.turn), client.clone());
-            if let Some(time) = self.next_claim(key, &wait) {
+            if let Some(time) = next_look {
                 let earlier = self.waiters.claim_timers.get(key).map_or(time, |set| time.min(*set));
                 self.waiters.claim_timers.insert(key.clone(), earlier);
             }

@@ -31,6 +31,13 @@ pub struct Difference {
     pub engine: String,
 }
 
+impl Difference {
+    /// A crash of Redis also takes the replies to the commands before it in its pipeline.
+    fn inputs_needed(&self) -> usize {
+        if self.redis.contains("-FAILED") { usize::MAX } else { self.index + 1 }
+    }
+}
+
 impl Display for Difference {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let Self { index, input, redis, engine } = self;

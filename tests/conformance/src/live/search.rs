@@ -25,13 +25,13 @@ pub fn search(plan: &Search, mut report: impl FnMut(String)) -> u64 {
         let mut script = episode(seed);
         let difference = redis.compare(&script);
         if let Some(difference) = &difference {
-            script.inputs.truncate(difference.index + 1);
+            script.inputs.truncate(difference.inputs_needed());
         }
         compared += script.commands().count() as u64;
         if let Some(mut difference) = difference {
             let short = shrink(script, |candidate| {
                 difference = redis.compare(candidate)?;
-                Some(difference.index + 1)
+                Some(difference.inputs_needed())
             });
             if reported.insert(signature(&short, &difference)) {
                 report(format!("# seed {seed}\n{difference}\n{short}"));
