@@ -14,7 +14,15 @@ import {
   shareLink,
 } from "./keep-support.js";
 import { button, expectRows, expectText, openExample, pel, stream } from "./page-support.js";
-import { checkAccessibility, command, NARROW, open, serve, siteUrl } from "./support.js";
+import {
+  checkAccessibility,
+  command,
+  eventually,
+  NARROW,
+  open,
+  serve,
+  siteUrl,
+} from "./support.js";
 
 const column = (page, name) => page.getByRole("group", { name, exact: true });
 const tab = (page, name) => page.getByRole("link", { name, exact: true });
@@ -164,4 +172,18 @@ test("the dialogs load only when asked for, and speak Chinese", async (t) => {
   await expectText(message(page), /更新版本/);
   assert.ok(!(await Promise.all(fetched)).join().includes("rebuild.sh"));
   await expectText(await dialog(page, "导出"), /保存 rebuild\.sh/);
+});
+
+test("Share and Export are offered only where their work is on screen", async (t) => {
+  const page = await openExample(t);
+  const offered = page.getByRole("banner").getByRole("button", { name: /^(Share|Export)$/ });
+  for (const [name, count] of Object.entries({
+    Lessons: 0,
+    Compare: 2,
+    Simulate: 0,
+    Playground: 2,
+  })) {
+    await page.getByRole("link", { name, exact: true }).click();
+    await eventually(async () => assert.equal(await offered.count(), count, name));
+  }
 });

@@ -68,7 +68,7 @@ export class AppElement extends LitElement {
         <h1><svg viewBox="0 0 20 20" aria-hidden="true"><circle cx="9" cy="9" r="7" /><path d="m14.5 14.5 4 4M6 7h6M6 11h3.5" /></svg>pelscope</h1>
         ${state ? html`<nav aria-label=${text.sections}>${TABS.map(link)}</nav>` : nothing}
         <div class="tools" ?hidden=${!state}>
-          ${state ? html`<pel-keep .page=${state} .language=${this.#lang}></pel-keep>` : nothing}
+          ${state ? html`<pel-keep .page=${state} .workShown=${state.tab === "playground" || state.tab === "compare"} .language=${this.#lang}></pel-keep>` : nothing}
           <button class="quiet" lang=${otherLang} @click=${() => this.#setLang(otherLang)}>${text.otherLanguage}</button>
           <button class="quiet square" aria-label=${text.switchTheme} title=${text.switchTheme} @click=${switchTheme}>
             <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><circle cx="8" cy="8" r="6.5" /><path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" /></svg>

@@ -19,9 +19,12 @@ export class KeepElement extends LitElement {
   static override properties: PropertyDeclarations = {
     page: { attribute: false },
     language: { attribute: false },
+    workShown: { attribute: false },
   };
   declare page: Page;
   declare language: Lang;
+  /** Elsewhere, Export and Share would give away work that is not on screen. */
+  declare workShown: boolean;
   #keeper!: Keeper;
   /** Each stays once it is made, so that closing one loses nothing that was typed. */
   readonly #dialogs = new Map<DialogName, Dialog>();
@@ -43,7 +46,8 @@ export class KeepElement extends LitElement {
     const button = (name: DialogName, look: string) =>
       html`<button class="${look} ${name}" aria-haspopup="dialog" @click=${() => this.#show(name)}>${text.buttons[name]}</button>`;
     return html`
-      ${button("load", "quiet")}${button("open", "quiet")}${button("export", "quiet")}${button("share", "primary")}
+      ${button("load", "quiet")}${button("open", "quiet")}
+      ${this.workShown ? [button("export", "quiet"), button("share", "primary")] : nothing}
       ${this.#dragging && !this.#shown ? html`<div class="drop"><p class="card">${text.file.drop}</p></div>` : nothing}
       ${[...this.#dialogs.values()]}`;
   }
