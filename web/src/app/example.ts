@@ -11,12 +11,13 @@ XREADGROUP GROUP shipping bob COUNT 3 STREAMS orders >
 :advance 5s
 XREADGROUP GROUP billing alice COUNT 3 STREAMS orders >`;
 
+export const KEY = "orders";
 export const FIRST_GROUP = "billing";
 const READERS = { [FIRST_GROUP]: "alice", shipping: "bob" };
 
 /** Commands that put another entry in both of the example's groups, whatever is left of them. */
 export function refill({ playground: { view } }: Session): string {
-  const stream = view.stream("orders");
+  const stream = view.stream(KEY);
   const groups = Object.entries(READERS).map(([name, reader]) => ({
     name,
     reader,

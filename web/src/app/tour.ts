@@ -4,7 +4,7 @@ import { define, SessionElement } from "../components/element.js";
 import { request } from "../components/events.js";
 import { icon, iconButton } from "../components/icons.js";
 import { styles } from "../styles/index.js";
-import { FIRST_GROUP, refill } from "./example.js";
+import { FIRST_GROUP, KEY, refill } from "./example.js";
 import { remember, stored } from "./preferences.js";
 import { texts } from "./text/index.js";
 import own from "./tour.css?inline";
@@ -21,7 +21,7 @@ interface Target {
   key: string;
   group: string;
   id: string;
-  owner: string;
+  owner: string | null;
 }
 
 /** The headline modes, each one click away, on whichever entry is next in a consumer's hands. */
@@ -50,20 +50,24 @@ export class TourElement extends SessionElement {
     remember("tour", newState);
   }
 
-  /** The example's other group is there to show what a deletion does to it, and is left alone. */
+  /** The selected entry, or else one near the top of a PEL. Without one, the example is refilled. */
   #target(): Target | undefined {
     const { stream, playground, entry } = this.session;
-    const group = (
-      stream?.groups.find(({ name }) => name === FIRST_GROUP) ??
-      stream?.groups.find(({ tally }) => tally.pending)
-    )?.name;
-    if (!stream || group === undefined) return undefined;
-    const { key } = stream;
-    const rows = playground.view.pending(key, group, 0, ROWS_SEARCHED);
-    const held = rows.flatMap(({ id, owner, dangling }) =>
-      owner === null || dangling ? [] : [{ key, group, id, owner }],
-    );
-    return held.find(({ id }) => id === entry) ?? held[0];
+    if (!stream) return undefined;
+    const { key, groups } = stream;
+    // The example's other group is there to show what a deletion does to it, and is left alone.
+    const example = key === KEY ? groups.find(({ name }) => name === FIRST_GROUP) : undefined;
+    const group =
+      example ?? groups.find(({ tally }) => tally.pending) ?? groups.find(({ records }) => records);
+    if (!group) return undefined;
+    const { name, tally } = group;
+    const rows = playground.view.pending(key, name, 0, ROWS_SEARCHED);
+    const held = rows.filter(({ owner, dangling }) => owner !== null && !dangling);
+    const row =
+      held.find(({ id }) => id === entry) ??
+      held[0] ??
+      (example && !tally.pending ? undefined : rows[0]);
+    return row && { key, group: name, id: row.id, owner: row.owner };
   }
 
   #actions(section: number): Suggestion[] {

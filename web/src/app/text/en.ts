@@ -13,9 +13,9 @@ export default {
   reload: "Reload",
   tour: {
     title: "Redis Streams, live in this tab",
-    target: (id: string, owner: string, group: string) =>
-      `${owner} is working on ${id} in ${group}. What next?`,
-    noTarget: "Pick a mode. An entry is delivered to alice first.",
+    target: (id: string, owner: string | null, group: string) =>
+      `${owner === null ? `${id} is waiting to be claimed` : `${owner} is working on ${id}`} in ${group}. What next?`,
+    noTarget: "Pick a mode. An entry of orders is delivered to alice first.",
     release: "Hand it back",
     finish: "Ack and delete",
     modes: {

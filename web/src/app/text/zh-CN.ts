@@ -15,8 +15,9 @@ export default {
   reload: "重新加载",
   tour: {
     title: "Redis 流，就在这个标签页里运行",
-    target: (id, owner, group) => `${group} 组的 ${owner} 已读取 ${id}，但还没处理完。接下来呢？`,
-    noTarget: "选一种模式，会先向 alice 投递一个条目。",
+    target: (id, owner, group) =>
+      `${group} 组的 ${owner === null ? `${id} 正等待认领` : `${owner} 已读取 ${id}，但还没处理完`}。接下来呢？`,
+    noTarget: "选一种模式，会先向 alice 投递 orders 的一个条目。",
     release: "交还",
     finish: "确认并删除",
     modes: {
