@@ -74,13 +74,14 @@ export class ConsoleElement extends SessionElement {
     if (changed.get("session")) this.#branch = this.#setAside = undefined;
   }
 
-  /** A prompt that grows must not cover the latest reply. */
+  /** Neither a prompt that grows nor lines that wrap anew may hide the latest reply. */
   protected override firstUpdated(): void {
     const log = this.renderRoot.querySelector(".log") as Element;
-    let height = 0;
+    let [width, height] = [0, 0];
     new ResizeObserver(() => {
-      if (log.clientHeight && log.clientHeight < height) log.scrollTop += height - log.clientHeight;
-      height = log.clientHeight;
+      if (log.clientWidth !== width) this.#showCurrent();
+      else if (log.clientHeight < height) log.scrollTop += height - log.clientHeight;
+      [width, height] = [log.clientWidth, log.clientHeight];
     }).observe(log);
   }
 

@@ -2,6 +2,7 @@ import { html, nothing, type PropertyDeclarations } from "lit";
 import { styles } from "../styles/index.js";
 import { define, SessionElement } from "./element.js";
 import { count, duration } from "./format.js";
+import { consumerName } from "./pill.js";
 import { RowWindow } from "./row-window.js";
 import table from "./table.css?inline";
 
@@ -26,7 +27,7 @@ export class ConsumersElement extends SessionElement {
       ),
       key: (row) => row.name,
       cells: ({ name, pending, idle, inactive }) => html`
-        <td><span class="name clip" title=${name}>${name}</span></td>
+        <td>${consumerName(name)}</td>
         <td>${count(pending)}</td>
         <td>${duration(idle, t.units)}</td>
         <td>${inactive === null ? "–" : duration(inactive, t.units)}</td>`,

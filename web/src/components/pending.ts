@@ -8,7 +8,7 @@ import { request } from "./events.js";
 import { count, duration } from "./format.js";
 import { icon } from "./icons.js";
 import { closeMenu, openMenu } from "./menu.js";
-import { pill } from "./pill.js";
+import { consumerName, pill } from "./pill.js";
 import { RowWindow } from "./row-window.js";
 import table from "./table.css?inline";
 
@@ -32,7 +32,7 @@ export class PendingElement extends EntryTable {
     const mark = marker(peers?.map((p) => p.playground.view.pending(key, group, ...around)) ?? []);
     const cells = (row: PendingRow) => html`
       <td class=${mark(row, () => true)}>${this.entryId(row.id)}</td>
-      <td class=${mark(row, (r) => r.owner)}><span class="name clip ${row.owner === null ? "muted" : ""}" title=${row.owner ?? nothing}>${row.owner ?? t.nobody}</span></td>
+      <td class=${mark(row, (r) => r.owner)}>${row.owner === null ? html`<span class="muted">${t.nobody}</span>` : consumerName(row.owner)}</td>
       <td class=${mark(row, (r) => r.idle)}>${row.idle === null ? "–" : duration(row.idle, t.units)}</td>
       <td class=${mark(row, (r) => r.deliveries)}>${row.maxed ? html`<span class="pill dropped" title=${row.deliveries}>${t.max}</span>` : row.deliveries}</td>
       <td class="state ${mark(row, (r) => [r.dangling, r.place])}">${row.owner === null ? pill(t, "released") : nothing}${row.dangling ? pill(t, "dangling") : nothing}</td>
@@ -45,7 +45,7 @@ export class PendingElement extends EntryTable {
       </div>
       ${this.#window.table({
         label: `${t.pendingEntries}: ${group}`,
-        head: html`<th>ID</th><th>${t.owner}</th><th>${t.idle}</th><th>${t.deliveries}</th>${unseen(t.state)}${peers ? nothing : unseen(t.act)}`,
+        head: html`<th>ID</th><th>${t.owner}</th><th>${t.idle}</th><th class="deliveries">${t.deliveries}</th>${unseen(t.state)}${peers ? nothing : unseen(t.act)}`,
         rows: session.playground.view.pending(key, group, offset, limit),
         key: (row) => row.id,
         rowClass: this.rowClass,

@@ -69,7 +69,7 @@ export class StreamElement extends EntryTable {
       return [cell?.standing, cell?.owner, cell?.place];
     };
     const heading = ({ name, lag }: GroupView) =>
-      html`<th><span class="name clip" title=${name}>${name}</span> <span class="muted">· ${t.lag} ${lag ?? "nil"}</span></th>`;
+      html`<th><div class="fit"><span class="name clip" title=${name}>${name}</span> <span class="muted">· ${t.lag} ${lag ?? "nil"}</span></div></th>`;
     return this.#window.table({
       label: t.stream(key),
       head: html`<th>ID</th><th class="fields">${t.fields}</th>${groups.map(heading)}`,
@@ -83,7 +83,7 @@ export class StreamElement extends EntryTable {
         <td class="fields">${
           row.fields === null
             ? html`<span class="muted">${t.deleted}</span>`
-            : html`<span class="mono clip" title=${row.fields}>${row.fields}</span>`
+            : html`<div class="fit"><span class="mono clip" title=${row.fields}>${row.fields}</span></div>`
         }</td>
         ${row.cells.map((cell, i) => html`<td class=${mark(row, standingIn(groups[i]?.name ?? ""))}>${this.#cell(cell)}</td>`)}`,
     });
@@ -92,7 +92,7 @@ export class StreamElement extends EntryTable {
   #cell({ standing, owner, place, lastDelivered }: Cell): TemplateResult {
     const { t } = this;
     const cursor = html`<span class="cursor" title=${t.lastDelivered}><span>${t.lastDelivered}</span></span>`;
-    return html`${pill(t, standing, owner ?? (place ? t.place(place) : null))}${lastDelivered ? cursor : nothing}`;
+    return html`<div class="fit">${pill(t, standing, owner ?? (place ? t.place(place) : null))}${lastDelivered ? cursor : nothing}</div>`;
   }
 }
 

@@ -93,7 +93,7 @@ export default {
     acknowledged: "acknowledged",
     noAck: "read with NOACK",
     dropped: "dropped unfinished",
-    skipped: "skipped",
+    skipped: "not pending",
     missed: "never delivered",
   },
 };

@@ -91,7 +91,7 @@ export default {
     acknowledged: "已确认",
     noAck: "以 NOACK 读取",
     dropped: "未完成即丢弃",
-    skipped: "已跳过",
+    skipped: "非待处理",
     missed: "从未投递",
   },
 } satisfies typeof en;
