@@ -88,6 +88,9 @@ impl Server {
     }
 
     fn serve_stirred(&mut self, from: usize, outcome: &mut Outcome) {
+        if !self.waiters.claim_timers.is_empty() {
+            self.drop_timers_of_lost_keys(&outcome.events[from..]);
+        }
         if self.waiters.queues.is_empty() {
             return;
         }
@@ -104,6 +107,18 @@ impl Server {
             }
         }
         keys.iter().for_each(|key| self.serve_key(key, outcome));
+    }
+
+    /// A key that RENAME overwrites keeps its timer.
+    fn drop_timers_of_lost_keys(&mut self, events: &[Event]) {
+        for (index, event) in events.iter().enumerate() {
+            if let Event::Key { key, reason: KeyReason::Removed { .. } | KeyReason::Renamed { .. } } =
+                event
+                && !matches!(events.get(index + 1), Some(Event::Key { reason: KeyReason::Renamed { to }, .. }) if to == key)
+            {
+                self.waiters.claim_timers.remove(key);
+            }
+        }
     }
 
     fn serve_key(&mut self, key: &Bytes, outcome: &mut Outcome) {

@@ -56,6 +56,7 @@ struct Generator {
     consumers: Vec<Word>,
     clients: Vec<Client>,
     speaker: usize,
+    nodes_sized: bool,
     /// Each episode has a character of its own; these are percentages.
     odd_values: u32,
     malformed: u32,
@@ -95,6 +96,7 @@ impl Generator {
             script: Script { start: START, inputs: Vec::new() },
             clients: clients.map(|name| Client { name, ..Client::default() }).into(),
             speaker: 0,
+            nodes_sized: false,
             random,
             keys,
             groups,
@@ -229,7 +231,12 @@ impl Generator {
     }
 
     fn say(&mut self, Line(words): Line) {
-        if depends_on_free_memory(&words) {
+        // Lowering a small stream-node-max-bytes can corrupt Redis's memory, so it is set only once.
+        let sizes_nodes = is(&words, 1, "SET")
+            && (2..words.len()).any(|at| is(&words, at, "stream-node-max-bytes"));
+        if depends_on_free_memory(&words)
+            || sizes_nodes && std::mem::replace(&mut self.nodes_sized, true)
+        {
             return;
         }
         let client = &mut self.clients[self.speaker];
