@@ -63,3 +63,12 @@ test("the latest reply stays in view when the window narrows", async (t) => {
   await page.setViewportSize(NARROW);
   await eventually(async () => assert.ok((await below()) < 10));
 });
+
+test("a jump down a long PEL never leaves the keyboard on another entry's button", async (t) => {
+  const page = await openStuck(t, 2);
+  const table = pel(page, GROUPS[2]);
+  await button(table, `Act on ${IDS[3]}`).focus();
+  await table.evaluate((element) => element.closest(".scroller").scrollTo({ top: 150 * 30 }));
+  await expectText(table, new RegExp(IDS[150]));
+  assert.equal(await table.locator(":focus").count(), 0);
+});

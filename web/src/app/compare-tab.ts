@@ -39,7 +39,7 @@ export class CompareTab extends SessionElement {
       <div class="choices" role="group" aria-label=${text.choose}>${CHOICES.map(option)}</div>
       <pel-comparison .session=${shown} keepable>
         <div slot="guide" class="row">${guide}</div>
-        <div slot="examples" class="row">${this.#examples(text.examples)}</div>
+        <div slot="examples" class="row">${shown.columns.length ? nothing : this.#examples(text.examples)}</div>
       </pel-comparison>`;
   }
 

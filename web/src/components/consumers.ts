@@ -11,7 +11,7 @@ export class ConsumersElement extends SessionElement {
   static override styles = styles(table);
   static override properties: PropertyDeclarations = { group: {} };
   declare group: string;
-  readonly #window = new RowWindow(this, 4);
+  readonly #window = new RowWindow(this, () => 4);
 
   protected override render(): unknown {
     const { t, session, group } = this;

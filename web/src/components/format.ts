@@ -1,7 +1,8 @@
 const UNIT_MS = [86_400_000, 3_600_000, 60_000, 1000];
 
+/** A whole number with commas. `toLocaleString` is slow enough to show in a frame. */
 export function count(n: number): string {
-  return n < 1000 ? String(n) : n.toLocaleString("en");
+  return String(n).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** A duration in its two largest units, given their names from days down to milliseconds. */

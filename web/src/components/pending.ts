@@ -18,7 +18,7 @@ export class PendingElement extends EntryTable {
   static override properties: PropertyDeclarations = { group: {}, comparable: { type: Boolean } };
   declare group: string;
   declare comparable: boolean;
-  readonly #window = new RowWindow(this, 6);
+  readonly #window = new RowWindow(this, () => (this.peers ? 4 : 6));
   #menu: { id: string; sections: Suggestion[][] } | undefined;
 
   protected override render(): unknown {

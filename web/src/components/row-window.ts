@@ -23,19 +23,23 @@ export interface TableParts<Row> {
 /** A table of any length, of which only the rows near the view are fetched and drawn. */
 export class RowWindow implements ReactiveController {
   readonly #host: LitElement;
-  readonly #showing: number;
+  readonly #most: () => number;
   #total = 0;
   /** The row at the top of the view, with a fraction when it is partly hidden. */
   #top = 0;
   #scrollTop = 0;
   #first = 0;
   #followed: string | undefined;
+  #focus: number | null | undefined;
   #mustScroll = false;
   #spare = SPARE.still;
+  /** Which `<tr>` draws each row, by the row's key. */
+  #slots = new Map<string, object>();
 
-  constructor(host: LitElement, showing: number) {
+  /** `most` gives how many rows show at once. */
+  constructor(host: LitElement, most: () => number) {
     this.#host = host;
-    this.#showing = showing;
+    this.#most = most;
     host.addController(this);
   }
 
@@ -48,6 +52,7 @@ export class RowWindow implements ReactiveController {
       this.#spare = SPARE.still;
     }
     this.#followed = moment;
+    this.#focus = focus;
     const resized = total !== this.#total;
     this.#total = total;
     top = Math.max(0, Math.min(top, this.#lastTop));
@@ -57,7 +62,7 @@ export class RowWindow implements ReactiveController {
     }
     if (this.#mustScroll) this.#scrollTop = top && (top / this.#lastTop) * this.#travel;
     this.#first = Math.max(0, Math.floor(top) - this.#spare);
-    return [this.#first, this.#showing + 2 * this.#spare + 1];
+    return [this.#first, Math.ceil(top) + this.#showing + this.#spare - this.#first];
   }
 
   table<Row>({ label, head, rows, key, cells, rowClass, plain }: TableParts<Row>): TemplateResult {
@@ -66,12 +71,13 @@ export class RowWindow implements ReactiveController {
     const above = Math.max(0, this.#scrollTop - (this.#top - this.#first) * ROW);
     const draw = (row: Row, index: number) =>
       html`<tr class=${rowClass?.(row) ?? ""} aria-rowindex=${this.#first + index + 2}>${cells(row)}</tr>`;
+    const slots = this.#slotsFor(rows.map(key));
     return html`
       <div class="scroller" tabindex=${scrolls || plain ? 0 : nothing} .style=${scrolls ? `height:${view}px` : ""} @scroll=${this.#scrolled}>
         <div class="track" .style=${scrolls ? `height:${view + this.#travel}px;padding-top:${above}px` : ""}>
           <table aria-label=${label} aria-rowcount=${this.#total + 1}>
             <thead><tr aria-rowindex="1">${head}</tr></thead>
-            <tbody>${repeat(rows, key, draw)}</tbody>
+            <tbody>${repeat(rows, (_, index) => slots[index], draw)}</tbody>
           </table>
         </div>
       </div>`;
@@ -89,6 +95,25 @@ export class RowWindow implements ReactiveController {
       this.#mustScroll = false;
       this.#host.renderRoot.querySelector(".scroller")?.scrollTo({ top: this.#scrollTop });
     });
+  }
+
+  /**
+   * After a jump the old rows are refilled, which costs less than making new ones. A button with
+   * the keyboard's focus must not change its entry, and only a new row flashes again.
+   */
+  #slotsFor(keys: string[]): object[] {
+    const old = this.#slots;
+    const jumped = !keys.some((key) => old.has(key)) && !this.#host.matches(":focus-within");
+    const free = jumped ? [...old.values()] : [];
+    const slots = keys.map(
+      (key, index) => old.get(key) ?? ((this.#first + index !== this.#focus && free[index]) || {}),
+    );
+    this.#slots = new Map(keys.map((key, index) => [key, slots[index]]));
+    return slots;
+  }
+
+  get #showing(): number {
+    return this.#most();
   }
 
   get #lastTop(): number {

@@ -15,7 +15,7 @@ const KEYS_LISTED = 200;
 /** The entries of the key on show, with where each stands in each group. */
 export class StreamElement extends EntryTable {
   static override styles = styles(table);
-  readonly #window = new RowWindow(this, 8);
+  readonly #window = new RowWindow(this, () => (this.peers ? 5 : 8));
 
   protected override render(): unknown {
     const { t, session } = this;
