@@ -12,12 +12,12 @@ export const CHOICES: Choice[] = ["nack", "ackdel", "own"];
 export class Comparisons {
   choice: Choice = "nack";
   readonly #session: Session;
-  readonly #listener: (change: Change, source: Comparison) => void;
+  readonly #listener: (change: Change) => void;
   readonly #made = new Map<Choice, Comparison>();
   /** The one that the user last made or changed. */
   #worked: Comparison | undefined;
 
-  constructor(session: Session, listener: (change: Change, source: Comparison) => void) {
+  constructor(session: Session, listener: (change: Change) => void) {
     this.#session = session;
     this.#listener = listener;
   }
@@ -42,7 +42,7 @@ export class Comparisons {
     this.pause();
     this.choice = "own";
     this.#worked = this.#hold("own", comparison);
-    this.#listener({ type: "history" }, comparison);
+    this.#listener({ type: "history" });
   }
 
   /** Compares variants from a position in the playground's history. */
@@ -77,7 +77,7 @@ export class Comparisons {
     this.#made.set(choice, comparison);
     comparison.subscribe((change) => {
       if (change.type !== "view") this.#worked = comparison;
-      this.#listener(change, comparison);
+      this.#listener(change);
     });
     return comparison;
   }

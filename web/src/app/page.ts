@@ -28,7 +28,7 @@ export interface Page {
   /** The comparison on screen, if that tab is showing. */
   readonly shownComparison: Comparison | undefined;
   /** Hears the changes, errors included, of the session and of each comparison. */
-  subscribe(listener: (change: Change, source: Session | Comparison) => void): () => void;
+  subscribe(listener: (change: Change) => void): () => void;
   /** Shows `opening`. The page takes what it holds, and sets the present history aside. */
   open(opening: Opening): void;
   say(message: Message | undefined): void;

@@ -10,7 +10,7 @@ import { isRoute, type Message, type Opening, type Page } from "./page.js";
 export const TABS = ["playground", "compare", "lessons", "simulate"] as const;
 export type Tab = (typeof TABS)[number];
 
-type Listener = (change: Change, source: Session | Comparison) => void;
+type Listener = (change: Change) => void;
 
 /** All that the page holds: the playground, the comparisons, the tab and the message. */
 export class PageState implements Page {
@@ -24,13 +24,13 @@ export class PageState implements Page {
   readonly #redraw: () => void;
 
   private constructor(session: Session, redraw: () => void) {
-    const tell: Listener = (change, source) => {
-      for (const listener of this.#listeners) listener(change, source);
+    const tell: Listener = (change) => {
+      for (const listener of this.#listeners) listener(change);
     };
     this.session = session;
     this.comparisons = new Comparisons(session, tell);
     this.#redraw = redraw;
-    session.subscribe((change) => tell(change, session));
+    session.subscribe(tell);
     addEventListener("hashchange", () => this.#followHash());
   }
 

@@ -1,10 +1,8 @@
+export { count } from "../components/format.js";
+
 // English and Chinese write these figures alike.
 const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 3 });
 const rough = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-
-export function count(value: number): string {
-  return plain.format(value);
-}
 
 /** An exact time, for a moment or a setting. */
 export function seconds(ms: number): string {
