@@ -30,6 +30,7 @@ test: build lint test-rust test-wasm test-package test-browser test-size test-ho
 lint: lint-web
 	$(WITH) rust -- cargo fmt --all --check
 	$(WITH) rust -- cargo clippy --workspace --all-targets --all-features -- -D warnings
+	$(WITH) rust -- cargo clippy -p pelscope-heap --target wasm32-unknown-unknown -- -D warnings
 	$(WITH) rust -- cargo fmt --manifest-path tests/fuzz/Cargo.toml --check
 	$(WITH) rust -- cargo clippy --manifest-path tests/fuzz/Cargo.toml --target-dir target \
 		--locked --no-default-features -- -D warnings

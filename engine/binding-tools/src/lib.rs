@@ -4,3 +4,5 @@
 mod lesson;
 mod rebuild;
 mod simulation;
+
+use pelscope_heap as _;

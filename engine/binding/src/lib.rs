@@ -2,7 +2,6 @@
 //! pkg/src checks the arguments and gives these their public names.
 
 mod encode;
-mod heap;
 mod steps;
 mod views;
 
@@ -37,7 +36,7 @@ impl Engine {
         let start = now.map_or(DEFAULT_START, |now| now as u64);
         let mut playground = Playground::new(start).map_err(|limit| refusal(limit, &catalogue))?;
         playground.set_catalogue(catalogue);
-        playground.set_heap_gauge(heap::in_use);
+        playground.set_heap_gauge(pelscope_heap::in_use);
         Ok(Self::around(playground))
     }
 

@@ -17,7 +17,7 @@ use crate::script::{Action, DEFAULT_CLIENT, Writer};
 const RECENT_SPACING: u64 = 4_000;
 const RECENT_CHECKPOINTS: usize = 4;
 /// Older ones are thinned to this, since each keeps alive whatever has changed after it.
-const OLD_SPACING: u64 = 24_000;
+const OLD_SPACING: u64 = 16_000;
 
 #[derive(Clone)]
 pub struct History {
