@@ -125,3 +125,16 @@ test("misuse throws, and changes nothing", async (t) => {
   assert.equal(step.text, "PONG");
   assert.throws(() => pg.run("PING"), /freed/);
 });
+
+test("the steps of a long script are an array like any other", async () => {
+  const pg = await createPlayground();
+  const long = () => pg.runScript("XADD s * n 1\n".repeat(2000));
+  assert.equal(long().at(-1).text, '"1710000000000-1999"');
+  assert.equal(long()[1].text, '"1710000000000-2001"');
+  assert.equal([...long()].length, 2000);
+  assert.equal(Object.keys(long()).length, 2000);
+  const steps = long();
+  assert.deepEqual([Array.isArray(steps), steps.length, steps.notices], [true, 2000, []]);
+  assert.equal(steps.filter((step) => !step.blocked).length, 2000);
+  pg.free();
+});
