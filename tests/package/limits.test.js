@@ -63,9 +63,15 @@ for (const [what, named, attempt, prepare] of [
     (pg, { createPlayground }) => createPlayground({ history: pg.save() + "PING\n".repeat(54e6) }),
   ],
   [
+    "a paste's lines",
+    /^QuotaExceededError.*5000000 lines/,
+    (pg) => pg.runScript(`DEL s${"\nPING".repeat(5e6)}`),
+  ],
+  [
     "a history's steps",
     /^QuotaExceededError.*history is 5000000 steps/,
-    (pg) => pg.runScript(`DEL s${"\nPING".repeat(5e6)}`),
+    (pg) => pg.runScript("DEL s\nPING"),
+    (pg) => pg.runScript("PING\n".repeat(5e6 - 1 - pg.position)),
   ],
   ["the clock", /^QuotaExceededError.*year 9999/, (pg) => pg.advance(Number.MAX_VALUE)],
   [

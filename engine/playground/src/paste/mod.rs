@@ -14,7 +14,7 @@ use pelscope_redis::Bytes;
 use reader::Reader;
 use serde::Serialize;
 
-use crate::limits::Limit;
+use crate::limits::{Limit, PASTE_LINES};
 use crate::note::Note;
 use crate::script::ScriptError;
 use crate::{Playground, RestoreError};
@@ -51,6 +51,8 @@ pub(crate) fn run(
         notices.about(Weight::Failed, "paste.nul", b"");
     } else if content.starts_with(":pelscope") {
         notices = run_stored(playground, content, blank.matches('\n').count() as u32)?;
+    } else if memchr::memchr_iter(b'\n', text.trim_ascii_end().as_bytes()).count() >= PASTE_LINES {
+        return Err(Limit::Lines);
     } else {
         let mut reader = Reader::new(playground, text, &client);
         reader.read()?;
