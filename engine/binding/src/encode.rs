@@ -1,5 +1,6 @@
 //! Rust values as JavaScript values.
 
+use pelscope::RestoreError;
 use pelscope::catalogue::Catalogue;
 use pelscope::limits::Limit;
 use serde::Serialize;
@@ -18,4 +19,8 @@ pub fn to_js(value: &impl Serialize) -> JsValue {
 pub fn refusal(limit: Limit, catalogue: &Catalogue) -> JsValue {
     DomException::new_with_message_and_name(&limit.describe(catalogue), "QuotaExceededError")
         .map_or_else(|error| error, JsValue::from)
+}
+
+pub fn unreadable(error: RestoreError, catalogue: &Catalogue) -> JsValue {
+    js_sys::Error::new(&error.describe(catalogue)).into()
 }

@@ -5,7 +5,7 @@ mod encode;
 mod steps;
 mod views;
 
-use encode::{refusal, to_js};
+use encode::{refusal, to_js, unreadable};
 use pelscope::Playground;
 use pelscope::catalogue::Catalogue;
 use pelscope::limits::Limit;
@@ -43,10 +43,7 @@ impl Engine {
     pub fn restore(stored: &str, catalogue: String) -> Result<Engine, JsValue> {
         let empty = Self::new(None, catalogue)?.playground;
         let catalogue = empty.catalogue().clone();
-        let restored = empty.replay(stored);
-        restored
-            .map(Self::around)
-            .map_err(|error| js_sys::Error::new(&error.describe(&catalogue)).into())
+        empty.replay(stored).map(Self::around).map_err(|error| unreadable(error, &catalogue))
     }
 
     #[wasm_bindgen(js_name = setCatalogue)]
@@ -152,7 +149,7 @@ impl Engine {
     #[wasm_bindgen(js_name = replaySteps)]
     pub fn replay_steps(&mut self, steps: &str) -> Result<(), JsValue> {
         let replayed = self.playground.replay_steps(steps);
-        replayed.map_err(|e| js_sys::Error::new(&e.describe(self.playground.catalogue())).into())
+        replayed.map_err(|error| unreadable(error, self.playground.catalogue()))
     }
 
     #[wasm_bindgen(js_name = sharedSteps)]

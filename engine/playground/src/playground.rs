@@ -68,8 +68,8 @@ impl Playground {
         Ok(playground)
     }
 
-    /// Sets the clock of an empty history, and says whether it was empty.
-    pub fn set_start(&mut self, start: u64) -> Result<bool, Limit> {
+    /// Sets the clock, if the history is empty.
+    pub(crate) fn set_start(&mut self, start: u64) -> Result<(), Limit> {
         if start > limits::CLOCK_MS {
             return Err(Limit::Clock);
         }
@@ -77,7 +77,7 @@ impl Playground {
             self.branches[self.current].history = History::new(start);
             self.present = self.history().beginning();
         }
-        Ok(self.is_empty())
+        Ok(())
     }
 
     pub fn set_catalogue(&mut self, catalogue: Catalogue) {

@@ -138,7 +138,7 @@ impl Playground {
         match (number, line) {
             (1, Line::Format(FORMAT)) | (3.., Line::Blank) => Ok(()),
             (1, Line::Format(format)) if format > FORMAT => return Err(ScriptError::NewerFormat),
-            (2, Line::Start(start)) => self.set_start(start).map(drop),
+            (2, Line::Start(start)) => self.set_start(start),
             (..=2, _) | (_, Line::Format(_) | Line::Start(_)) => return Err(ScriptError::Header),
             (_, Line::Command) => self.command(client, words),
             (_, Line::Unsent(line)) => self.unsent(client, &line),

@@ -21,7 +21,7 @@ impl Id {
         }
     }
 
-    pub(crate) fn previous(self) -> Option<Self> {
+    pub fn previous(self) -> Option<Self> {
         match self.seq.checked_sub(1) {
             Some(seq) => Some(Self { seq, ..self }),
             None => Some(Self { ms: self.ms.checked_sub(1)?, seq: u64::MAX }),

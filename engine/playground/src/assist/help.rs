@@ -1,7 +1,8 @@
 //! What `help` prints.
 
-use pelscope_redis::commands::{self, COMMANDS, Command};
+use pelscope_redis::commands::{self, Command};
 
+use super::command_names;
 use crate::catalogue::Catalogue;
 use crate::phrases::name;
 
@@ -15,14 +16,11 @@ pub fn about(command: &Command, catalogue: &Catalogue) -> String {
 /// Help on the command that `topic` names, or the list of commands.
 pub fn help(topic: &[&[u8]], catalogue: &Catalogue) -> String {
     let Some(command) = commands::resolve(topic.iter().copied()) else {
-        let mut names = String::new();
-        for command in COMMANDS.iter().filter(|command| command.name_words() == 1) {
-            names = names + " " + command.name;
-        }
+        let names = command_names().collect::<Vec<_>>().join(" ");
         let unknown = topic
             .first()
             .map(|word| catalogue.say("help.unknown", &[("name", &name(word))]) + "\n");
-        let commands = catalogue.say("help.commands", &[("names", &&names[1..])]);
+        let commands = catalogue.say("help.commands", &[("names", &names)]);
         return unknown.unwrap_or_default()
             + &commands
             + "\n"

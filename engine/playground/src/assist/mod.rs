@@ -69,6 +69,10 @@ fn follow(words: &Words) -> Option<(Syntax, usize, Named<'_>)> {
     Some((syntax, at, named))
 }
 
+fn command_names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().filter(|command| command.name_words() == 1).map(|command| command.name)
+}
+
 fn candidates(server: &Server, words: &Words, partial: &str) -> Vec<String> {
     let mut found = Vec::new();
     let mut offer = |candidate: &str| {
@@ -78,14 +82,12 @@ fn candidates(server: &Server, words: &Words, partial: &str) -> Vec<String> {
             found.push(String::from(candidate));
         }
     };
-    let names =
-        || COMMANDS.iter().filter(|command| command.name_words() == 1).map(|command| command.name);
     if words.is_empty() {
-        names().chain(DIRECTIVES.map(|directive| directive.0)).for_each(&mut offer);
+        command_names().chain(DIRECTIVES.map(|directive| directive.0)).for_each(&mut offer);
     } else if let Some((syntax, at, named)) = follow(words) {
         for token in syntax.expected(at).into_iter().map(|token| syntax.token(token)) {
             match token {
-                "command" => names().for_each(&mut offer),
+                "command" => command_names().for_each(&mut offer),
                 "subcommand" => {
                     let container = commands::resolve(words.iter());
                     container

@@ -61,9 +61,12 @@ impl Span {
 pub fn gather<'a>(step: &Step<'a>) -> Vec<Finding<'a>> {
     let events = &step.outcome.events;
     let mut findings: Vec<Finding<'a>> = Vec::new();
-    let mut file =
-        |(sentence, rank): (&'static str, Rank), event: &'a Event, group: Option<&'a Bytes>| {
-            let (key, _, id) = subject(event);
+    for (index, event) in events.iter().enumerate() {
+        let (key, group, id) = subject(event);
+        let own = classify(step, events, index).map(|class| (class, group));
+        let unread =
+            deprived_groups(step, event).map(|group| (("lost.unread", Rank::Warning), Some(group)));
+        for ((sentence, rank), group) in own.into_iter().chain(unread) {
             // These are about one entry in several groups; any other sentence is about one group.
             let any_group = sentence.starts_with("why.held") || sentence.starts_with("lost.");
             let joins = |found: &Finding<'_>| {
@@ -78,13 +81,6 @@ pub fn gather<'a>(step: &Step<'a>) -> Vec<Finding<'a>> {
             if let Some(finding) = findings.get_mut(place) {
                 finding.add(event, group, id);
             }
-        };
-    for (index, event) in events.iter().enumerate() {
-        if let Some(class) = classify(step, events, index) {
-            file(class, event, subject(event).1);
-        }
-        for group in deprived_groups(step, event) {
-            file(("lost.unread", Rank::Warning), event, Some(group));
         }
     }
     findings

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::condition::Journal;
 use super::{Condition, Goal, HISTORY_LINES, LessonError, LessonFile, Trap};
 use crate::Playground;
+use crate::limits::Limit;
 use crate::script::DEFAULT_CLIENT;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -62,14 +63,10 @@ pub fn judge(lesson: &LessonFile, stored: &str) -> Result<Verdict, LessonError> 
 
 /// How many of the playground's steps are the set-up. It may have started at any time.
 fn steps_of_setup(lesson: &LessonFile, playground: &Playground) -> Result<usize, LessonError> {
-    const HEADER_LINES: usize = 2;
-    let mut setup = Playground::default();
-    setup
-        .run_script(&lesson.setup.join("\n"), &DEFAULT_CLIENT.into())
-        .map_err(|limit| LessonError::Invalid(limit.to_string()))?;
-    let (expected, found) = (setup.save(), playground.save());
-    let mut found = found.lines().skip(HEADER_LINES);
-    let same = expected.lines().skip(HEADER_LINES).all(|line| found.next() == Some(line));
+    let invalid = |limit: Limit| LessonError::Invalid(limit.to_string());
+    let mut setup = Playground::new(playground.start()).map_err(invalid)?;
+    setup.run_script(&lesson.setup.join("\n"), &DEFAULT_CLIENT.into()).map_err(invalid)?;
+    let same = setup.history().shared_with(playground.history()) == setup.len();
     if same { Ok(setup.len()) } else { Err(LessonError::NotSetUp) }
 }
 

@@ -184,10 +184,7 @@ impl Plan<'_> {
             .plain(format!("IDLE {idle} RETRYCOUNT {count} FORCE JUSTID"));
         if reread {
             // A batch is a run of the group's PEL, so the owner has no other record within it.
-            let before = match *ids[0] {
-                Id { ms, seq: 0 } => Id { ms: ms.saturating_sub(1), seq: u64::MAX },
-                Id { ms, seq } => Id { ms, seq: seq - 1 },
-            };
+            let before = ids[0].previous().unwrap_or_default();
             let key = self.key;
             let read = self.add(record.delivered_at, "XREADGROUP GROUP").data(group).data(owner);
             read.plain(format!("COUNT {} STREAMS", ids.len())).data(key).ids([&before]);

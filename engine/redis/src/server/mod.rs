@@ -115,7 +115,7 @@ impl Server {
         outcome.events.shrink_to(SPARE_EVENTS);
         outcome.woken.clear();
         (outcome.reply, outcome.protocol) = self.dispatch(client, words, &mut outcome.events);
-        self.serve_waiters(0, outcome);
+        self.serve_waiters(outcome);
         outcome.blocked = outcome.reply.is_none();
         outcome.size = std::mem::take(&mut self.produced);
     }

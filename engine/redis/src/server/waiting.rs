@@ -79,12 +79,11 @@ impl Server {
         from_first.take_while(move |((queued, _), _)| queued == key).map(|(_, client)| client)
     }
 
-    /// Serves those who wait on keys that the events from `from` on have stirred, and then runs
+    /// Serves those who wait on keys that a command's events have stirred, and then runs
     /// the commands that the served clients had sent meanwhile.
-    pub(super) fn serve_waiters(&mut self, from: usize, outcome: &mut Outcome) {
-        let mut next = outcome.woken.len();
-        self.serve_stirred(from, outcome);
-        self.run_held(&mut next, outcome);
+    pub(super) fn serve_waiters(&mut self, outcome: &mut Outcome) {
+        self.serve_stirred(0, outcome);
+        self.run_held(&mut 0, outcome);
     }
 
     fn serve_stirred(&mut self, from: usize, outcome: &mut Outcome) {
