@@ -9,11 +9,14 @@ const COMMANDS = "redis-cli --no-raw XINFO STREAM orders FULL COUNT 0\nredis-cli
 /** A longer text is held out of sight, as a textarea would take seconds to lay it out. */
 const SHOWN_CHARACTERS = 200_000;
 const TYPING_MS = 200;
+const EMPTY = { reply: "", key: "", clock: "" };
 
 /** A pasted XINFO STREAM FULL reply, read as it is typed, then loaded as a history. */
 export class LoadDialog extends Dialog {
   protected readonly name = "load";
-  readonly #fields = { reply: "", key: "", clock: "" };
+  #fields = EMPTY;
+  /** The last reading, so that loading a long reply does not read it again after its preview. */
+  #last: { fields: typeof EMPTY; stream: LoadedStream } | undefined;
   #loaded: LoadedStream | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -24,6 +27,8 @@ export class LoadDialog extends Dialog {
   }
 
   protected override async prepare(): Promise<void> {
+    // The language may have changed.
+    this.#last = undefined;
     await this.#preview();
   }
 
@@ -69,7 +74,7 @@ export class LoadDialog extends Dialog {
   };
 
   #set(name: "reply" | "key" | "clock", value: string): void {
-    this.#fields[name] = value;
+    this.#fields = { ...this.#fields, [name]: value };
     this.requestUpdate();
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.attempt(() => this.#preview()), TYPING_MS);
@@ -80,11 +85,15 @@ export class LoadDialog extends Dialog {
     if (this.#fields.reply.trim()) this.#loaded = await this.#read();
   }
 
-  #read(): Promise<LoadedStream> {
-    const { reply, key, clock } = this.#fields;
+  async #read(): Promise<LoadedStream> {
+    const fields = this.#fields;
+    if (this.#last?.fields === fields) return this.#last.stream;
+    const { reply, key, clock } = fields;
     const { lang } = this.keeper.page.session;
     const now = clock.trim() ? Number(clock) : undefined;
-    return loadStream(reply, { key: key || undefined, now, lang });
+    const stream = await loadStream(reply, { key: key || undefined, now, lang });
+    this.#last = { fields, stream };
+    return stream;
   }
 
   async #load(): Promise<void> {
@@ -93,7 +102,8 @@ export class LoadDialog extends Dialog {
     this.#loaded = undefined;
     const { history, notes } = await this.#read();
     const playground = await createPlayground({ history, lang: this.keeper.page.session.lang });
-    Object.assign(this.#fields, { reply: "", key: "", clock: "" });
+    this.#fields = EMPTY;
+    this.#last = undefined;
     this.close();
     const news = notes.filter((note, i) => i === 0 || !seen.includes(note));
     this.keeper.open({ playground, message: { text: this.text.load.done(news) } });
