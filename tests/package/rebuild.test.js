@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { createPlayground } from "pelscope";
 import { exportShell, loadStream } from "pelscope/rebuild";
 
 const recorded = (name) =>
@@ -24,4 +25,11 @@ test("a refusal names its cause in the chosen language", async () => {
   await assert.rejects(loadStream(recorded("count-10"), { lang: "zh-CN" }), /回复被截断/);
   await assert.rejects(loadStream(recorded("json"), { now: 1.5 }), /whole number/);
   await assert.rejects(exportShell("XLEN s"), Error);
+});
+
+test("an export that would have to leave a stream out is refused", async () => {
+  const pg = await createPlayground();
+  pg.runScript("XADD s 1 a b\nXSETID s 1 ENTRIESADDED 9223372036854775807\nXADD s 2 a b");
+  await assert.rejects(exportShell(pg.save()), /Nothing was exported: s has a counter/);
+  pg.free();
 });

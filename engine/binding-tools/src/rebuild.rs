@@ -21,5 +21,5 @@ pub fn load_stream(
 
 #[wasm_bindgen(js_name = exportShell)]
 pub fn export_shell(history: &str) -> Result<String, JsError> {
-    Ok(rebuild::shell_script(Playground::restore(history)?.server()))
+    Ok(rebuild::shell_script(Playground::restore(history)?.server())?)
 }

@@ -187,6 +187,6 @@ fn an_export_ranks_released_entries_as_a_claim_takes_them() {
     let mut playground = Playground::default();
     let script = "XADD s 1 f v\nXADD s 2 f v\nXGROUP CREATE s g 0\nXNACK s g FAIL IDS 2 2 1 FORCE";
     playground.run_script(script, &"main".into()).unwrap();
-    let exported = rebuild::shell_script(playground.server());
+    let exported = rebuild::shell_script(playground.server()).unwrap();
     assert!(exported.contains("\nXNACK s g FAIL IDS 2 2-0 1-0 RETRYCOUNT 0 FORCE\n"), "{exported}");
 }

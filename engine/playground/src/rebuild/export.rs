@@ -1,6 +1,7 @@
 //! From a server's state to a shell script that rebuilds it through redis-cli.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use pelscope_redis::{Bytes, Server, Words};
 
@@ -13,26 +14,41 @@ const TEMPLATE: &str = include_str!("export.sh");
 const NO_KEYS: &str =
     "#!/bin/sh\necho 'The playground has no keys, so there is nothing to rebuild.'\n";
 
-/// Every line of data starts with a command's name and has its control characters escaped, so
-/// none can end the here-document that holds it.
-pub fn shell_script(server: &Server) -> String {
-    let keys = Node::ask(server, &[b"KEYS", b"*"]).each(Node::text).unwrap_or_default();
-    if keys.is_empty() {
-        return NO_KEYS.into();
+/// The key of a stream that no commands can rebuild, as when its entries-added has overflowed.
+#[derive(Debug)]
+pub struct ExportError(pub Bytes);
+
+impl fmt::Display for ExportError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Nothing was exported: {} has a counter that no command can set.", self.0.label())
     }
-    let exists = command_line([&b"EXISTS"[..]].into_iter().chain(keys.iter().map(|key| &**key)));
-    let commands = keys.iter().flat_map(|key| commands_for(server, key));
-    let commands: Vec<_> = commands.map(|words| command_line(words.iter())).collect();
-    // Split first: data may contain a slot's name.
-    let (head, tail) = TEMPLATE.split_once("@COMMANDS@").unwrap_or_default();
-    head.replace("@KEYS@", &exists) + &commands.join("\n") + tail
 }
 
-fn commands_for(server: &Server, key: &Bytes) -> Vec<Words> {
+impl std::error::Error for ExportError {}
+
+/// Every line of data starts with a command's name and has its control characters escaped, so
+/// none can end the here-document that holds it.
+pub fn shell_script(server: &Server) -> Result<String, ExportError> {
+    let keys = Node::ask(server, &[b"KEYS", b"*"]).each(Node::text).unwrap_or_default();
+    if keys.is_empty() {
+        return Ok(NO_KEYS.into());
+    }
+    let exists = command_line([&b"EXISTS"[..]].into_iter().chain(keys.iter().map(|key| &**key)));
+    let mut commands = Vec::new();
+    for key in &keys {
+        commands.extend(commands_for(server, key)?.iter().map(|words| command_line(words.iter())));
+    }
+    // Split first: data may contain a slot's name.
+    let (head, tail) = TEMPLATE.split_once("@COMMANDS@").unwrap_or_default();
+    Ok(head.replace("@KEYS@", &exists) + &commands.join("\n") + tail)
+}
+
+fn commands_for(server: &Server, key: &Bytes) -> Result<Vec<Words>, ExportError> {
     let mut commands = Vec::new();
     if let Some(value) = Node::ask(server, &[b"GET", key]).text() {
         commands.push(Words::from_iter([b"SET", &**key, &value]));
-    } else if let Ok(mut stream) = Stream::of(server, key) {
+    } else {
+        let mut stream = Stream::of(server, key).map_err(|_| ExportError(key.clone()))?;
         for (name, group) in &mut stream.groups {
             sort_as_claimed(server, key, name, group);
         }
@@ -43,7 +59,7 @@ fn commands_for(server: &Server, key: &Bytes) -> Vec<Words> {
         let seconds = seconds.max(1).to_string();
         commands.push(Words::from_iter([b"EXPIRE", &**key, seconds.as_bytes()]));
     }
-    commands
+    Ok(commands)
 }
 
 /// XINFO does not show release order, but a claim of everything does.

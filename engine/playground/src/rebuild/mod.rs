@@ -13,7 +13,7 @@ mod state;
 mod terminal;
 
 pub use error::LoadError;
-pub use export::shell_script;
+pub use export::{ExportError, shell_script};
 pub use load::{ClockSource, LoadOptions, Loaded, load};
 
 use crate::catalogue::Catalogue;

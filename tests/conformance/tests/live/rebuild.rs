@@ -107,8 +107,11 @@ fn a_loaded_stream_is_the_real_one() {
 
 fn run_export(script: &Script, socket: &Path) -> Output {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("export.sh"), rebuild::shell_script(&final_state(script)))
-        .unwrap();
+    std::fs::write(
+        folder.path().join("export.sh"),
+        rebuild::shell_script(&final_state(script)).unwrap(),
+    )
+    .unwrap();
     let output =
         Command::new("sh").current_dir(&folder).args(["export.sh", "-s"]).arg(socket).output();
     assert_eq!(folder.path().read_dir().unwrap().count(), 1, "data ran as shell");

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let playground = Playground::restore(&loaded.history).expect("a loaded stream opens");
             assert_eq!(playground.server().now(), loaded.now);
             // Only the script's own two lines end a here-document.
-            let script = rebuild::shell_script(playground.server());
+            let script = rebuild::shell_script(playground.server()).unwrap();
             assert_eq!(script.lines().filter(|line| *line == "END").count(), 2);
         }
         Err(error) => assert!(!error.describe(&catalogue).is_empty()),
