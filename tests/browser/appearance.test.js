@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { button, openExample, pel, stream } from "./page-support.js";
-import { checkAccessibility, command, NARROW, WIDE } from "./support.js";
+import { checkAccessibility, command, goToTab, NARROW, WIDE } from "./support.js";
 
 /** Every standing, an error, a waiting client and a notice. */
 const BUSY = `XNACK orders billing FATAL IDS 1 1-0
@@ -33,7 +33,7 @@ for (const colorScheme of ["light", "dark"]) {
       await button(pel(page, "billing"), "Act on 1-0").click();
       await check(page);
       await page.keyboard.press("Escape");
-      await page.getByRole("link", { name: "Compare" }).click();
+      await goToTab(page, "Compare");
       await page.getByRole("button", { name: /^XACKDEL/ }).click();
       await button(page, "bob re-reads his entries").click();
       await check(page);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { button, expectRows, expectText, openExample, pel } from "./page-support.js";
-import { command, eventually, open } from "./support.js";
+import { command, eventually, goToTab, open } from "./support.js";
 
 const column = (page, name) =>
   page.locator("pel-comparison").getByRole("group", { name, exact: true });
@@ -83,7 +83,7 @@ test("every command that has modes is compared with one click", async (t) => {
     await page.locator("pel-console .current .compare").click();
     await expectText(page.locator(".variant h2"), new RegExp(`^${modes.join("\n")}$`));
     await page.locator(".column td.differs").first().waitFor();
-    await page.getByRole("link", { name: "Playground" }).click();
+    await goToTab(page, "Playground");
   }
 });
 

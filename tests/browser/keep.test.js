@@ -15,7 +15,7 @@ import {
   saved,
 } from "./keep-support.js";
 import { button, expectRows, expectText, openExample, pel, stream } from "./page-support.js";
-import { command, eventually } from "./support.js";
+import { command, eventually, goToTab } from "./support.js";
 
 const THEIRS = fragment({ history: `${HEADER}"XADD" "theirs" "1-0" "a" "b"\n`, position: 1 });
 const column = (page, name) => page.getByRole("group", { name, exact: true });
@@ -54,7 +54,7 @@ test("a reload straight after a command keeps it, and a comparison too", async (
   await command(page, "PING");
   await page.reload();
   await expectStep(page, 11, 11);
-  await page.getByRole("link", { name: "Compare", exact: true }).click();
+  await goToTab(page, "Compare");
   await command(page, "XCLAIM orders billing carol 0 1-0");
   await page.reload();
   await expectRows(pel(column(page, "FAIL"), "billing"), [["1-0", "carol"], ["2-0"]]);
@@ -183,7 +183,7 @@ test("saved work of format 1 still opens", async (t) => {
   await page.reload();
   await expectStep(page, 11, 12);
   assert.equal(await historyOf(page), await fixture("history-1.pelscope"));
-  await page.getByRole("link", { name: "Compare", exact: true }).click();
+  await goToTab(page, "Compare");
   await expectRows(pel(column(page, "SILENT"), "billing"), [["1-0", "carol"], ["2-0"], ["3-0"]]);
 });
 

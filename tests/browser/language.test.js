@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { runnerImport } from "vite";
 import { button, expectText, openExample, pel, transcript } from "./page-support.js";
-import { open } from "./support.js";
+import { goToTab, open } from "./support.js";
 
 const SOURCE = fileURLToPath(new URL("../../web/src/", import.meta.url));
 const CHINESE = /[\p{Script=Han}，。：；（）、]/u;
@@ -56,7 +56,7 @@ test("Chinese is downloaded only when it is chosen", async (t) => {
     before: (page) => page.on("request", (r) => asked.push(r.url())),
   });
   const chinese = () => asked.filter((url) => url.includes("zh-CN"));
-  await page.getByRole("link", { name: "Compare" }).click();
+  await goToTab(page, "Compare");
   await button(page, "bob claims it").waitFor();
   assert.deepEqual(chinese(), []);
   await button(page, "中文").click();

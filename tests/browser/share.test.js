@@ -18,6 +18,7 @@ import {
   checkAccessibility,
   command,
   eventually,
+  goToTab,
   NARROW,
   open,
   serve,
@@ -25,7 +26,6 @@ import {
 } from "./support.js";
 
 const column = (page, name) => page.getByRole("group", { name, exact: true });
-const tab = (page, name) => page.getByRole("link", { name, exact: true });
 
 test("a link restores the whole history and the position, and says that it holds the data", async (t) => {
   const page = await openExample(t, { permissions: ["clipboard-read", "clipboard-write"] });
@@ -62,7 +62,7 @@ test("a link restores a comparison made from the past, with its later input", as
   for (const name of ["SILENT", "FAIL", "FATAL"]) {
     assert.equal(await column(other, name).innerText(), await column(page, name).innerText());
   }
-  await tab(other, "Playground").click();
+  await goToTab(other, "Playground");
   await expectStep(other, 10, 10);
   await other.reload();
   await expectStep(other, 10, 10);
@@ -71,7 +71,7 @@ test("a link restores a comparison made from the past, with its later input", as
   await other.keyboard.press("Escape");
   const fromPlayground = await open(t, await shareLink(other));
   await expectStep(fromPlayground, 10, 10);
-  await tab(fromPlayground, "Compare").click();
+  await goToTab(fromPlayground, "Compare");
   await expectText(column(fromPlayground, "FATAL"), /carol/);
 });
 
@@ -86,7 +86,7 @@ test("a comparison's columns come from their stored steps, not from what was typ
 test("a link of format 1 still opens", async (t) => {
   const page = await open(t, `#${(await fixture("link-1.txt")).trim()}`);
   await expectRows(pel(column(page, "SILENT"), "billing"), [["1-0", "carol"], ["2-0"], ["3-0"]]);
-  await tab(page, "Playground").click();
+  await goToTab(page, "Playground");
   await expectStep(page, 11, 12);
   assert.equal(await historyOf(page), await fixture("history-1.pelscope"));
 });
@@ -183,7 +183,7 @@ test("Share and Export are offered only where their work is on screen", async (t
     Simulate: 0,
     Playground: 2,
   })) {
-    await page.getByRole("link", { name, exact: true }).click();
+    await goToTab(page, name);
     await eventually(async () => assert.equal(await offered.count(), count, name));
   }
 });

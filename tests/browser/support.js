@@ -135,3 +135,10 @@ export async function screenshot(target, name, options = {}) {
   await target.screenshot({ path, fullPage: true, animations: "disabled", ...options });
   return path;
 }
+
+/** The tab changes a moment after the click; until then, `command` would type into the old one. */
+export async function goToTab(page, name) {
+  const link = page.getByRole("link", { name, exact: true });
+  await link.click();
+  await link.and(page.locator("[aria-current=page]")).waitFor();
+}

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { dialog, downloaded, expectStep, message, saved } from "./keep-support.js";
 import { button, expectText, openExample, stream } from "./page-support.js";
-import { command } from "./support.js";
+import { command, goToTab } from "./support.js";
 
 /**
  * No input is known to trap the engine, so this stands between the page and the wasm, and runs a
@@ -79,7 +79,7 @@ test("the history is restored even where storage is blocked", async (t) => {
 
 test("a trap in a comparison restores it as it was", async (t) => {
   const page = await withWork(t);
-  await page.getByRole("link", { name: "Compare", exact: true }).click();
+  await goToTab(page, "Compare");
   await command(page, "XCLAIM orders billing carol 0 1-0");
   await saved(page, "alice");
   await trapIn(page, "runScript");
