@@ -34,10 +34,14 @@ export const unindentTemplates = {
   },
 };
 
-/** The site takes the engine that is built for size. An alias would miss the `new URL()`. */
+const BUILDS = { "pkg/src/load.ts": "embed", "pkg/src/load-tools.ts": "page" };
+
+/** The site takes the engines that are built for size. An alias would miss the `new URL()`. */
 export const smallEngine = {
   name: "pelscope-small-engine",
   enforce: "pre",
-  transform: (code, id) =>
-    id.endsWith("pkg/src/load.ts") ? code.replaceAll("/wasm/core/", "/wasm/site/") : null,
+  transform(code, id) {
+    const [, build] = Object.entries(BUILDS).find(([file]) => id.endsWith(file)) ?? [];
+    return build ? code.replaceAll("/wasm/core/", `/wasm/${build}/`) : null;
+  },
 };

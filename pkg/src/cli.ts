@@ -1,52 +1,38 @@
 #!/usr/bin/env node
-import { readFile } from "node:fs/promises";
-import { parseArgs } from "node:util";
-import { run } from "./cli-run.js";
-import { copy, serve } from "./cli-site.js";
-import type { Lang } from "./index.js";
+import { readdir, readFile } from "node:fs/promises";
+import { type Subcommand, WrongCall } from "./command-line.js";
 
-const USAGE = `pelscope: a playground for Redis Streams
+/** Each file in this folder is a subcommand. */
+const FOLDER = new URL("commands/", import.meta.url);
 
-Usage:
-  pelscope [--port N]     Serve the playground on 127.0.0.1 (port 4880, or a free one)
-  pelscope run FILE       Print a script's replies and explanations; - reads standard input
-      --lang en|zh-CN     The language of explanations
-      --now MS            The clock at the start, in Unix ms (1710000000000)
-  pelscope copy FOLDER    Copy the site, with pelscope.js for embeds, into a folder
-  pelscope --help | --version`;
+const load = (name: string): Promise<Subcommand> => import(new URL(`${name}.js`, FOLDER).href);
 
-function wholeNumber(name: string, text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new Error(`--${name} must be a whole number, not "${text}".`);
+async function usage(names: string[]): Promise<string> {
+  const all = await Promise.all(["serve", ...names.filter((name) => name !== "serve")].map(load));
+  const lines = [...all.map((command) => command.usage), "pelscope --help | --version"].join("\n");
+  return `pelscope: a playground for Redis Streams\n\nUsage:\n${lines.replace(/^/gm, "  ")}`;
 }
 
-async function main(): Promise<void> {
-  const { values, positionals } = parseArgs({
-    allowPositionals: true,
-    options: {
-      port: { type: "string" },
-      lang: { type: "string" },
-      now: { type: "string" },
-      help: { type: "boolean", short: "h" },
-      version: { type: "boolean", short: "v" },
-    },
-  });
-  const [command, path, ...extra] = positionals;
-  if (values.help) {
-    console.log(USAGE);
-  } else if (values.version) {
+async function main(args: string[]): Promise<void> {
+  const names = (await readdir(FOLDER)).flatMap((file) => /^(.+)\.js$/.exec(file)?.[1] ?? []);
+  // What follows `--` belongs to another program.
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const isNamed = names.includes(args[0]);
+  if (own.includes("--help") || own.includes("-h")) {
+    console.log(isNamed ? (await load(args[0])).usage : await usage(names));
+  } else if (own.includes("--version") || own.includes("-v")) {
     const manifest = await readFile(new URL("../../package.json", import.meta.url), "utf8");
     console.log(JSON.parse(manifest).version);
-  } else if (command === undefined) {
-    await serve(wholeNumber("port", values.port));
-  } else if (command === "run" && path && !extra.length) {
-    await run(path, { lang: values.lang as Lang, now: wholeNumber("now", values.now) });
-  } else if (command === "copy" && path && !extra.length) {
-    await copy(path);
   } else {
-    console.error(USAGE);
-    process.exitCode = 2;
+    const command = await load(isNamed ? args[0] : "serve");
+    try {
+      await command.main(args.slice(isNamed ? 1 : 0));
+    } catch (error) {
+      if (!(error instanceof WrongCall)) throw error;
+      throw new Error(
+        `${error.message}\n\n${isNamed ? `Usage:\n${command.usage}` : await usage(names)}`,
+      );
+    }
   }
 }
 
@@ -56,7 +42,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-main().catch((error: Error) => {
+main(process.argv.slice(2)).catch((error: Error) => {
   console.error(`pelscope: ${error.message}`);
-  process.exitCode = 1;
+  process.exitCode = 2;
 });

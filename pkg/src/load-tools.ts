@@ -1,8 +1,8 @@
-import * as tools from "../wasm/tools/tools.js";
+import * as tools from "../wasm/core/core.js";
 import { loader } from "./load-wasm.js";
 
-/** The second wasm file: loading, export, lessons and simulation. */
+/** The engine with its tools. In the package this is the same wasm file that `loadCore` loads. */
 export const loadTools: () => Promise<typeof tools> = loader(
   tools,
-  () => new URL("../wasm/tools/tools_bg.wasm", import.meta.url),
+  () => new URL("../wasm/core/core_bg.wasm", import.meta.url),
 );

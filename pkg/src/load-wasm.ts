@@ -12,18 +12,22 @@ async function source(url: URL): Promise<URL | Uint8Array> {
   return readFile(url);
 }
 
+const loading = new Map<Glue["default"], Promise<unknown>>();
+
 /** A function that initialises a wasm-pack module once, or tries again if that failed. */
 export function loader<Module extends Glue>(module: Module, url: () => URL): () => Promise<Module> {
-  let loading: Promise<Module> | undefined;
-  async function load(): Promise<Module> {
-    await module.default({ module_or_path: await source(url()) });
-    return module;
-  }
-  return () => {
-    loading ??= load().catch((error) => {
-      loading = undefined;
+  const init = module.default;
+  async function load(): Promise<unknown> {
+    try {
+      return await init({ module_or_path: await source(url()) });
+    } catch (error) {
+      loading.delete(init);
       throw error;
-    });
-    return loading;
+    }
+  }
+  return async () => {
+    if (!loading.has(init)) loading.set(init, load());
+    await loading.get(init);
+    return module;
   };
 }

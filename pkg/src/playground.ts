@@ -1,9 +1,10 @@
 import type { Engine } from "../wasm/core/core.js";
-import type { Notice } from "../wasm/types.js";
+import type { Notice, ServerName } from "../wasm/types.js";
 import { lazyArray } from "./lazy-array.js";
 import { loadCatalogue } from "./load.js";
 import { Step } from "./step.js";
 import { View } from "./view.js";
+import { pack, type Word } from "./words.js";
 
 export type Lang = "en" | "zh-CN";
 
@@ -50,9 +51,19 @@ export class Playground {
     this.#live = engine;
   }
 
-  /** Runs exactly one line, read as redis-cli reads it. */
-  run(line: string, options?: RunOptions): Step {
-    return this.#lastStep(this.#engine().run(string("line", line), clientOf(options)));
+  /** @internal For the tools, which call the engine themselves. */
+  static engineOf(playground: Playground): Engine {
+    return playground.#engine();
+  }
+
+  /** Runs one command: a line, read as redis-cli reads it, or a list of words. */
+  run(command: string | readonly Word[], options?: RunOptions): Step {
+    const engine = this.#engine();
+    return this.#lastStep(
+      Array.isArray(command)
+        ? engine.runWords(...pack(command), clientOf(options))
+        : engine.run(string("line", command as string), clientOf(options)),
+    );
   }
 
   /** Runs a script or a paste: one `Step` for each command, clock move or disconnection. */
@@ -85,6 +96,24 @@ export class Playground {
     return this.#lastStep("");
   }
 
+  /** Declares the steps so far to be set-up, which a console folds away. */
+  endSetup(): void {
+    this.#engine().endSetup();
+  }
+
+  /** The server that it answers as. */
+  get server(): ServerName {
+    return this.#engine().server;
+  }
+
+  /**
+   * Replays the history on another server, and sets this one aside. It returns the index of the
+   * first step that answers differently, if one does.
+   */
+  changeServer(server: ServerName): number | undefined {
+    return this.#engine().changeServer(string("server", server));
+  }
+
   /** The steps taken so far. */
   get position(): number {
     return this.#engine().position;
@@ -108,10 +137,7 @@ export class Playground {
 
   /** Goes backwards or forwards. Running from the past sets the later steps aside. */
   seek(position: number): void {
-    if (wholeNumber("position", position) > this.length) {
-      throw new RangeError(`position must be at most ${this.length}, not ${position}.`);
-    }
-    this.#engine().seek(position);
+    this.#engine().seek(this.#checked(position));
   }
 
   /** Goes back a step, or takes back a reset. It says whether there was anything to undo. */
@@ -133,9 +159,14 @@ export class Playground {
     this.#engine().bringBack(wholeNumber("branch", branch));
   }
 
-  /** An independent playground, from here: it has the steps so far and none of the later ones. */
-  fork(): Playground {
-    return new Playground(this.#engine().fork());
+  /** An independent playground with the steps up to `position`, by default the steps so far. */
+  fork(position?: number): Playground {
+    const engine = this.#engine();
+    return new Playground(
+      position === undefined
+        ? engine.fork()
+        : engine.forkAt(engine.branch, this.#checked(position)),
+    );
   }
 
   /** Goes on from where `other` stands, and sets this history aside. */
@@ -177,6 +208,11 @@ export class Playground {
   free(): void {
     this.#live?.free();
     this.#live = undefined;
+  }
+
+  #checked(position: number): number {
+    if (wholeNumber("position", position) <= this.length) return position;
+    throw new RangeError(`position must be at most ${this.length}, not ${position}.`);
   }
 
   #lastStep(text: string): Step {

@@ -8,7 +8,10 @@ export interface Woken {
   resp: Uint8Array;
 }
 
-type Fields = Pick<Step, "resp" | "reply" | "events" | "explanation" | "blocked" | "woken">;
+type Fields = Pick<
+  Step,
+  "resp" | "reply" | "events" | "explanation" | "blocked" | "woken" | "failed"
+>;
 
 /** One command or clock move. Each field is worked out when it is first read. */
 export class Step {
@@ -29,6 +32,21 @@ export class Step {
   /** The command or directive, as a script would have it. */
   get line(): string {
     return this.#engine().line(this.#branch, this.#index);
+  }
+
+  /** The client that sent it, or `null` for a clock move. */
+  get client(): string | null {
+    return this.#engine().sender(this.#branch, this.#index);
+  }
+
+  /** The line of the text that `runScript` read it from, counted from 1. It is not saved. */
+  get sourceLine(): number | null {
+    return this.#engine().sourceLine(this.#branch, this.#index);
+  }
+
+  /** Whether the reply is an error. */
+  get failed(): boolean {
+    return this.#read("failed");
   }
 
   /** What `redis-cli --no-raw` prints, without the last newline. */

@@ -47,7 +47,7 @@ export class View {
     return this.#engine().life(key, id);
   }
 
-  /** What the last step did, in each group that it touched. Quiet clock moves leave it as it is. */
+  /** What the last step did, in each group that it touched. */
   transitions(): Types.Transitions[] {
     return this.#engine().transitions();
   }

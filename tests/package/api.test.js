@@ -99,7 +99,7 @@ test("a saved history opens as it was", async (t) => {
   assert.equal(reopened.save(), pg.save());
   const everything = "XINFO STREAM orders FULL";
   assert.equal(reopened.run(everything).text, pg.run(everything).text);
-  await assert.rejects(createPlayground({ history: ":pelscope 2\n" }), /newer version/);
+  await assert.rejects(createPlayground({ history: ":pelscope 3\n" }), /newer version/);
 });
 
 test("explanations follow the language, and replies do not", async (t) => {

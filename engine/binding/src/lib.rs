@@ -2,15 +2,19 @@
 //! pkg/src checks the arguments and gives these their public names.
 
 mod encode;
+mod input;
 mod steps;
+#[cfg(feature = "tools")]
+mod tools;
 mod views;
+mod walkthrough;
 
 use encode::{refusal, to_js, unreadable};
-use pelscope::Playground;
 use pelscope::catalogue::Catalogue;
 use pelscope::limits::Limit;
-use pelscope::redis::Bytes;
+use pelscope::redis::{Bytes, Release, Words};
 use pelscope::script::{DEFAULT_CLIENT, DEFAULT_START};
+use pelscope::{Playground, Start};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -31,17 +35,24 @@ pub struct Engine {
 impl Engine {
     /// An empty `catalogue` means English, which is built in.
     #[wasm_bindgen(constructor)]
-    pub fn new(now: Option<f64>, catalogue: String) -> Result<Engine, JsValue> {
+    pub fn new(
+        now: Option<f64>,
+        server: Option<String>,
+        catalogue: String,
+    ) -> Result<Engine, JsValue> {
         let catalogue = read_catalogue(catalogue);
-        let start = now.map_or(DEFAULT_START, |now| now as u64);
-        let mut playground = Playground::new(start).map_err(|limit| refusal(limit, &catalogue))?;
+        let now = now.map_or(DEFAULT_START, |now| now as u64);
+        let release =
+            server.map_or(Ok(Release::default()), |name| read_release(&name, &catalogue))?;
+        let mut playground = Playground::starting(Start { now, release })
+            .map_err(|limit| refusal(limit, &catalogue))?;
         playground.set_catalogue(catalogue);
         playground.set_heap_gauge(pelscope_heap::in_use);
         Ok(Self::around(playground))
     }
 
     pub fn restore(stored: &str, catalogue: String) -> Result<Engine, JsValue> {
-        let empty = Self::new(None, catalogue)?.playground;
+        let empty = Self::new(None, None, catalogue)?.playground;
         let catalogue = empty.catalogue().clone();
         empty.replay(stored).map(Self::around).map_err(|error| unreadable(error, &catalogue))
     }
@@ -60,15 +71,32 @@ impl Engine {
         }
         let client = self.client(client);
         self.within_limits(|playground| playground.run(&client, line))?;
-        Ok(self.playground.last_step().map(|step| step.text()).unwrap_or_default())
+        Ok(self.last_text())
     }
 
-    #[wasm_bindgen(js_name = runScript, unchecked_return_type = "Types.PasteReport")]
-    pub fn run_script(&mut self, text: &[u8], client: Option<String>) -> Result<JsValue, JsValue> {
-        // As bytes, since the glue for a string copies it one character at a time.
-        let text = str::from_utf8(text).expect("TextEncoder wrote it");
+    /// Like `run`, for the words that lie one after another in `bytes`.
+    #[wasm_bindgen(js_name = runWords)]
+    pub fn run_words(
+        &mut self,
+        mut bytes: &[u8],
+        lengths: &[u32],
+        client: Option<String>,
+    ) -> Result<String, JsValue> {
+        let words: Words =
+            lengths.iter().filter_map(|&length| bytes.split_off(..length as usize)).collect();
         let client = self.client(client);
-        Ok(to_js(&self.within_limits(|playground| playground.run_script(text, &client))?))
+        self.within_limits(|playground| playground.command(&client, &words))?;
+        Ok(self.last_text())
+    }
+
+    #[wasm_bindgen(js_name = endSetup)]
+    pub fn end_setup(&mut self) {
+        self.playground.end_setup();
+    }
+
+    #[wasm_bindgen(getter, unchecked_return_type = "Types.ServerName")]
+    pub fn server(&self) -> JsValue {
+        to_js(&self.playground.start().release)
     }
 
     pub fn advance(&mut self, ms: f64) -> Result<(), JsValue> {
@@ -128,6 +156,11 @@ impl Engine {
         Self::around(self.playground.fork())
     }
 
+    #[wasm_bindgen(js_name = forkAt)]
+    pub fn fork_at(&self, branch: usize, position: usize) -> Result<Engine, JsValue> {
+        self.playground.fork_at(branch, position).map(Self::around).ok_or_else(no_such_branch)
+    }
+
     pub fn adopt(&mut self, other: &Engine) {
         self.playground.adopt(&other.playground);
     }
@@ -163,6 +196,10 @@ impl Engine {
         Self { playground, default_client: DEFAULT_CLIENT.into() }
     }
 
+    fn last_text(&self) -> String {
+        self.playground.last_step().map(|step| step.text()).unwrap_or_default()
+    }
+
     fn client(&self, name: Option<String>) -> Bytes {
         name.map_or_else(|| self.default_client.clone(), |name| Bytes::from_label(&name))
     }
@@ -177,6 +214,11 @@ impl Engine {
 
 fn read_catalogue(text: String) -> Catalogue {
     if text.is_empty() { Catalogue::english() } else { Catalogue::new(text) }
+}
+
+fn read_release(name: &str, catalogue: &Catalogue) -> Result<Release, JsValue> {
+    let unknown = || js_sys::RangeError::new(&catalogue.unknown_server(name.as_bytes())).into();
+    Release::from_name(name.as_bytes()).ok_or_else(unknown)
 }
 
 fn no_such_branch() -> JsValue {

@@ -1,6 +1,6 @@
 //! The fields of a step, which JavaScript asks for one at a time.
 
-use pelscope::redis::{Bytes, Frame};
+use pelscope::redis::Bytes;
 use pelscope::{ReplyTree, Step};
 use serde::Serialize;
 use serde_bytes::ByteBuf;
@@ -18,20 +18,50 @@ struct Woken<'a> {
 
 #[wasm_bindgen]
 impl Engine {
-    pub fn line(&mut self, branch: usize, index: usize) -> String {
-        self.step(branch, index).action().line()
+    pub fn line(&self, branch: usize, index: usize) -> String {
+        self.playground
+            .action_of(branch, index)
+            .map(|(action, _)| action.line())
+            .unwrap_or_default()
+    }
+
+    pub fn sender(&self, branch: usize, index: usize) -> JsValue {
+        to_js(&self.playground.action_of(branch, index).and_then(|(action, _)| action.client()))
+    }
+
+    #[wasm_bindgen(js_name = sourceLine)]
+    pub fn source_line(&self, branch: usize, index: usize) -> JsValue {
+        to_js(
+            &self
+                .playground
+                .action_of(branch, index)
+                .map(|(_, origin)| origin.line)
+                .filter(|line| *line > 0),
+        )
+    }
+
+    pub fn failed(&mut self, branch: usize, index: usize) -> bool {
+        self.playground.reply_of(branch, index).is_some_and(|(reply, _)| reply.is_error())
     }
 
     pub fn text(&mut self, branch: usize, index: usize) -> String {
-        self.step(branch, index).text()
+        self.playground.text_of(branch, index)
     }
 
     pub fn resp(&mut self, branch: usize, index: usize) -> Vec<u8> {
-        self.step(branch, index).resp()
+        self.playground
+            .reply_of(branch, index)
+            .map(|(reply, protocol)| reply.encode(protocol))
+            .unwrap_or_default()
     }
 
     pub fn reply(&mut self, branch: usize, index: usize) -> JsValue {
-        to_js(&Frame::parse(&self.resp(branch, index)).as_ref().map(ReplyTree::from))
+        to_js(
+            &self
+                .playground
+                .reply_of(branch, index)
+                .map(|(reply, protocol)| ReplyTree::of(reply, protocol)),
+        )
     }
 
     pub fn events(&mut self, branch: usize, index: usize) -> JsValue {

@@ -1,5 +1,5 @@
-//! A playground for Redis Streams: Redis 8.8.0's stream commands on a virtual clock, with a
-//! history to rewind and fork, and plain sentences on what each step did and why.
+//! A playground for Redis Streams: the stream commands on a virtual clock, with a history to
+//! rewind and fork, and plain sentences on what each step did and why.
 //!
 //! ```
 //! use pelscope::Playground;
@@ -20,26 +20,22 @@
 //!
 //! For the bare server, with no history or prose, see [`redis::Server`].
 
-mod actions;
-pub mod assist;
-pub mod catalogue;
-mod explain;
-mod history;
-mod ledger;
-pub mod lesson;
-pub mod limits;
-pub mod note;
-pub mod paste;
-mod phrases;
-mod playground;
-pub mod rebuild;
-pub mod script;
-pub mod simulation;
-mod step;
-mod stored;
-pub mod view;
+#![warn(missing_docs)]
 
+// The floors, lowest first. Each imports only from those before it, which tests/floors.rs checks.
+mod base;
+
+mod history;
+
+mod input;
+
+mod telling;
+
+mod tools;
+
+pub use base::{catalogue, limits, note};
+pub use history::{Playground, RestoreError, Start, Step, script};
+pub use input::paste;
 pub use pelscope_redis as redis;
-pub use playground::Playground;
-pub use step::{ReplyTree, Step};
-pub use stored::RestoreError;
+pub use telling::{ReplyTree, assist, explain, view, walkthrough};
+pub use tools::{lesson, rebuild, simulation, socket};

@@ -60,8 +60,10 @@ fn hints_what_is_still_to_come() {
 fn help_has_the_syntax_the_version_and_an_example_that_redis_accepts() {
     for command in COMMANDS {
         let topic: Vec<_> = command.name.split(' ').map(str::as_bytes).collect();
-        let (text, example) =
-            (help(&topic, &Catalogue::english()), format!("{} {}", command.name, command.example));
+        let (text, example) = (
+            help(&topic, Default::default(), &Catalogue::english()),
+            format!("{} {}", command.name, command.example),
+        );
         assert!(
             text.starts_with(command.name) && text.contains(&format!("Redis {}.", command.since)),
             "{text}"

@@ -72,7 +72,7 @@ fn a_reset_can_be_undone_and_is_not_saved() {
     let mut playground = after("XADD secret 1 n 1\n:advance 1s\nPING");
     playground.seek(2);
     playground.reset();
-    assert_eq!(playground.save(), ":pelscope 1\n:start 1710000000000\n");
+    assert_eq!(playground.save(), ":pelscope 2\n:start 1710000000000\n:server redis-8.8\n");
     assert!(playground.undo());
     assert_eq!((playground.position(), playground.len()), (2, 3));
     assert!(playground.undo() && playground.undo() && !playground.undo());
@@ -116,7 +116,18 @@ fn every_kind_of_step_is_stored() {
     playground.run(&"main".into(), ":advance 1s").unwrap();
     playground.advance(60_000).unwrap();
     playground.disconnect(&"a b".into()).unwrap();
-    let stored = r##":pelscope 1
+    let stored = r##":pelscope 2
+:start 5
+:server redis-8.8
+:client "a b"
+XADD s * "\xff\n" "#"
+:unsent "XADD 'open"
+:client main
+":advance" 1s
+:advance 1m
+:disconnect "a b"
+"##;
+    let format_1 = r##":pelscope 1
 :start 5
 :client "a b"
 "XADD" "s" "*" "\xff\n" "#"
@@ -127,9 +138,10 @@ fn every_kind_of_step_is_stored() {
 :disconnect "a b"
 "##;
     assert_eq!(playground.save(), stored);
-    let mut reopened = Playground::restore(stored).unwrap();
     let all = Window { offset: 0, limit: 9 };
-    assert_eq!(reopened.log(all), playground.log(all));
+    for text in [stored, format_1] {
+        assert_eq!(Playground::restore(text).unwrap().log(all), playground.log(all));
+    }
 }
 
 #[test]
@@ -138,7 +150,7 @@ fn a_stored_history_is_read_strictly() {
         ("", 1, ScriptError::Header),
         ("PING", 1, ScriptError::Header),
         (":pelscope 1\n", 2, ScriptError::Header),
-        (":pelscope 2\nanything", 1, ScriptError::NewerFormat),
+        (":pelscope 3\nanything", 1, ScriptError::NewerFormat),
         (":pelscope 1\n:start 0\n:start 1", 3, ScriptError::Header),
         (":pelscope 1\n:start 0\n\n:advance 5", 4, ScriptError::Duration),
     ] {

@@ -38,7 +38,7 @@ fn an_id_that_is_not_here_is_explained_and_the_pending_ones_are_offered() {
         "XACKDEL s g IDS 1 1526569498055-0",
         "XCLAIM s g bob 0 1526569498055-0",
     ] {
-        let (mut playground, _) = pasted(&format!("{READ}\n{command}"));
+        let (playground, _) = pasted(&format!("{READ}\n{command}"));
         let notes = playground.last_step().unwrap().notes();
         assert!(notes[0].warning && notes[0].text.contains("1526569498055-0"), "{notes:?}");
         let offered: Vec<_> = notes[0].suggestions.iter().map(|it| it.script.clone()).collect();
@@ -49,7 +49,7 @@ fn an_id_that_is_not_here_is_explained_and_the_pending_ones_are_offered() {
 
 #[test]
 fn a_group_that_skips_existing_entries_says_so() {
-    let (mut playground, _) = pasted("XADD s * n 1\nXGROUP CREATE s g '$'");
+    let (playground, _) = pasted("XADD s * n 1\nXGROUP CREATE s g '$'");
     let notes = playground.last_step().unwrap().notes();
     assert_eq!(notes[0].suggestions[0].script, "XGROUP SETID s g 0");
 }
@@ -71,7 +71,7 @@ fn run_forgives_nothing() {
 
 #[test]
 fn a_typed_line_with_bad_quoting_gets_the_answer_of_redis_cli() {
-    let (mut playground, notices) = pasted("XADD s * f \"open");
+    let (playground, notices) = pasted("XADD s * f \"open");
     assert_eq!(playground.last_step().unwrap().text(), "Invalid argument(s)");
     assert!(notices[0].failed);
 }

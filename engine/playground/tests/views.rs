@@ -67,7 +67,7 @@ fn released_entries_show_their_place_in_line() {
 fn a_life_has_times_and_counts() {
     let playground = after(":advance 5s\nXNACK s a SILENT IDS 1 1\nXCLAIM s a cy 0 1\nXACK s a 1");
     let life = &playground.life(b"s", FIRST).unwrap()[1];
-    let start = playground.start() as f64;
+    let start = playground.start().now as f64;
     let told: Vec<_> =
         life.moments.iter().map(|m| format!("{} {}", m.at - start, m.text)).collect();
     assert_eq!(

@@ -1,11 +1,9 @@
-//! Reading a command's arguments as Redis reads them, loose ends included.
+//! Reading a command's arguments as Redis reads them, with the odd forms that it accepts.
 
-use crate::Id;
 use crate::error::{Error, Result};
-use crate::event::Fault;
+use crate::{Bytes, Id};
 
 const LONGEST_ID: usize = 127;
-pub const NOT_AN_INTEGER: &str = "value is not an integer or out of range";
 
 /// The arguments not yet read.
 #[derive(Clone, Copy)]
@@ -43,13 +41,13 @@ impl<'a> Args<'a> {
         &mut self,
         count: &[u8],
         most: i64,
-        bad_count: &str,
-        too_few: &str,
+        bad_count: Error,
+        too_few: Error,
     ) -> Result<Self> {
         let count = canonical_integer(count).filter(|count| (1..=most).contains(count));
-        let count = count.ok_or_else(|| Error::new(Fault::IdCount, bad_count))?;
+        let count = count.ok_or(bad_count)?;
         let block = self.0.split_off(..usize::try_from(count).unwrap_or(usize::MAX));
-        block.map(Self).ok_or_else(|| Error::new(Fault::IdCount, too_few))
+        block.map(Self).ok_or(too_few)
     }
 
     pub fn ids(self) -> Result<Vec<Id>> {
@@ -100,16 +98,12 @@ pub fn canonical_integer(word: &[u8]) -> Option<i64> {
 }
 
 pub fn integer(word: &[u8]) -> Result<i64> {
-    integer_or(word, NOT_AN_INTEGER)
+    canonical_integer(word).ok_or(Error::NotAnInteger)
 }
 
-pub fn integer_or(word: &[u8], message: &str) -> Result<i64> {
-    canonical_integer(word).ok_or_else(|| Error::number(message))
-}
-
-/// A whole number; `message` is for one below zero.
-pub fn natural(word: &[u8], message: &str) -> Result<u64> {
-    integer(word)?.try_into().map_err(|_| Error::number(message))
+/// A whole number that is not below zero.
+pub fn natural(word: &[u8], if_negative: Error) -> Result<u64> {
+    integer(word)?.try_into().map_err(|_| if_negative)
 }
 
 /// A count that may be larger than any collection.
@@ -138,7 +132,7 @@ fn id_ending(word: &[u8], bare_seq: u64) -> Result<Id> {
     let read = |(ms, seq): (u64, Option<&[u8]>)| {
         Some(Id { ms, seq: seq.map_or(Some(bare_seq), id_part)? })
     };
-    split_id(word).and_then(read).ok_or_else(|| Error::invalid_id(word))
+    split_id(word).and_then(read).ok_or_else(|| Error::InvalidId(word.into()))
 }
 
 pub fn id(word: &[u8]) -> Result<Id> {
@@ -160,17 +154,24 @@ pub fn id_or_edge(word: &[u8], bare_seq: u64) -> Result<Id> {
 }
 
 pub fn range_start(word: &[u8]) -> Result<Id> {
-    bound(word, 0, Id::next, "invalid start ID for the interval")
+    bound(word, 0, Id::next, Error::InvalidStartId)
 }
 
 pub fn range_end(word: &[u8]) -> Result<Id> {
-    bound(word, u64::MAX, Id::previous, "invalid end ID for the interval")
+    bound(word, u64::MAX, Id::previous, Error::InvalidEndId)
 }
 
-fn bound(word: &[u8], bare_seq: u64, inwards: fn(Id) -> Option<Id>, message: &str) -> Result<Id> {
+/// One end of a range. After `(` the ID itself is left out, so the end moves `inwards`.
+fn bound(
+    word: &[u8],
+    bare_seq: u64,
+    inwards: fn(Id) -> Option<Id>,
+    at_edge: fn(Bytes) -> Error,
+) -> Result<Id> {
     match word {
-        [b'(', excluded @ ..] if !excluded.is_empty() => inwards(id_ending(excluded, bare_seq)?)
-            .ok_or_else(|| Error::new(Fault::InvalidId { word: word.into() }, message)),
+        [b'(', excluded @ ..] if !excluded.is_empty() => {
+            inwards(id_ending(excluded, bare_seq)?).ok_or_else(|| at_edge(word.into()))
+        }
         _ => id_or_edge(word, bare_seq),
     }
 }

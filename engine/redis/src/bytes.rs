@@ -1,3 +1,5 @@
+//! A byte string that is cheap to clone.
+
 use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Deref;

@@ -7,6 +7,7 @@ use crate::event::KeyReason;
 use crate::tree::{Tree, unshared};
 use crate::{Bytes, Event, Stream};
 
+/// What a key holds, and when it expires.
 #[derive(Clone, Debug)]
 pub struct Key {
     value: Value,
@@ -20,6 +21,7 @@ enum Value {
 }
 
 impl Key {
+    /// Its value, if that is a stream.
     pub fn stream(&self) -> Option<&Stream> {
         match &self.value {
             Value::Stream(stream) => Some(stream),
@@ -27,6 +29,7 @@ impl Key {
         }
     }
 
+    /// Its value, if that is a string.
     pub fn string(&self) -> Option<&Bytes> {
         match &self.value {
             Value::String(string) => Some(string),
@@ -61,13 +64,26 @@ impl Keyspace {
     pub fn stream(&self, name: &[u8]) -> Result<Option<&Stream>> {
         self.keys
             .get(name)
-            .map(|key| key.stream().ok_or_else(|| Error::wrong_type(name)))
+            .map(|key| key.stream().ok_or_else(|| Error::WrongType(name.into())))
             .transpose()
     }
 
     pub fn stream_mut(&mut self, name: &[u8]) -> Result<Option<&mut Stream>> {
         let key = self.keys.get_mut(name);
-        key.map(|key| key.stream_mut().ok_or_else(|| Error::wrong_type(name))).transpose()
+        key.map(|key| key.stream_mut().ok_or_else(|| Error::WrongType(name.into()))).transpose()
+    }
+
+    pub fn existing_stream(&self, name: &[u8]) -> Result<&Stream> {
+        self.stream(name)?.ok_or_else(|| Error::NoKey(name.into()))
+    }
+
+    pub fn existing_stream_mut(&mut self, name: &[u8]) -> Result<&mut Stream> {
+        self.stream_mut(name)?.ok_or_else(|| Error::NoKey(name.into()))
+    }
+
+    pub fn string(&self, name: &[u8]) -> Result<Option<&Bytes>> {
+        let key = self.keys.get(name);
+        key.map(|key| key.string().ok_or_else(|| Error::WrongType(name.into()))).transpose()
     }
 
     /// The stream's key must be free.
@@ -76,16 +92,18 @@ impl Keyspace {
         self.put(name, Value::Stream(Rc::new(stream)), KeyReason::StreamCreated, events);
     }
 
+    /// A string that was there keeps its expiry.
     pub fn set_string(&mut self, name: &[u8], string: &[u8], events: &mut Vec<Event>) {
         if self.keys.get(name).is_some_and(|key| key.stream().is_some()) {
             self.remove(name, false, events);
         }
-        self.set_expiry(name, None, events);
-        self.put(name.into(), Value::String(string.into()), KeyReason::StringSet, events);
+        let value = Bytes::from(string);
+        self.put(name.into(), Value::String(value.clone()), KeyReason::StringSet { value }, events);
     }
 
     fn put(&mut self, name: Bytes, value: Value, reason: KeyReason, events: &mut Vec<Event>) {
-        self.keys.insert(name.clone(), Key { value, expires_at: None });
+        let expires_at = self.keys.get(&name).and_then(Key::expires_at);
+        self.keys.insert(name.clone(), Key { value, expires_at });
         events.push(Event::Key { key: name, reason });
     }
 

@@ -1,4 +1,4 @@
-//! Redis 8.8.0 Streams as a deterministic state machine: no I/O, no clock of its own, no prose.
+//! Redis Streams as a deterministic state machine: no I/O, no clock of its own, no prose.
 //!
 //! ```
 //! use pelscope_redis::Server;
@@ -10,6 +10,8 @@
 //! assert_eq!(server.stream(b"orders").unwrap().entries().len(), 1);
 //! ```
 
+#![warn(missing_docs)]
+
 mod args;
 mod bytes;
 pub mod cli;
@@ -19,6 +21,7 @@ pub mod event;
 mod glob;
 mod id;
 mod keyspace;
+mod release;
 mod reply;
 mod server;
 mod stream;
@@ -26,11 +29,11 @@ pub mod tree;
 mod words;
 
 pub use bytes::Bytes;
-pub use cli::Frame;
 pub use event::Event;
 pub use id::Id;
 pub use keyspace::Key;
-pub use reply::{Protocol, Reply};
-pub use server::{Client, OUTCOME_BYTES, Outcome, SETTINGS, Server, Wait, Woken};
+pub use release::{Capability, Release};
+pub use reply::{Protocol, Reply, Token};
+pub use server::{Client, OUTCOME_BYTES, Outcome, Server, Setting, Wait, Woken};
 pub use stream::{Consumer, Fields, Group, Pending, Stream};
 pub use words::{WordIter, Words};

@@ -1,38 +1,75 @@
 //! Replies, and their bytes on the wire.
 
-use crate::{Bytes, Fields, Frame, Id};
+use crate::cli::Printer;
+use crate::{Bytes, Fields, Id};
 
+/// The version of the Redis protocol.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
+    /// What a new connection speaks.
     #[default]
     Resp2 = 2,
+    /// What `HELLO 3` switches to. It has maps, and one kind of nil.
     Resp3 = 3,
 }
 
-/// It shares its data with the server, and is spelt out only when someone asks.
+/// A reply. It shares its data with the server, and is written out only when someone asks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
+    /// A simple string, such as `OK`.
     Status(&'static str),
+    /// An error's line, with its code in front.
     Error(Vec<u8>),
+    /// An integer.
     Integer(i64),
+    /// A bulk string.
     Bulk(Bytes),
-    /// A bulk string.
+    /// A bulk string that is fixed text.
     Text(&'static str),
-    /// A bulk string.
+    /// A bulk string that is an ID.
     Id(Id),
-    /// An array of bulk strings.
+    /// Text that redis-cli prints as it is: a bulk string in RESP2, and a verbatim one in RESP3.
+    Verbatim(String),
+    /// An entry's fields, as an array of bulk strings.
     Fields(Fields),
     /// An array of the ID and the fields, which are nil for a dangling entry.
     Entry(Id, Option<Fields>),
+    /// A nil bulk string.
     Nil,
+    /// A nil array.
     NilArray,
+    /// An array.
     Array(Vec<Reply>),
-    /// Names and values in turn: a flat array in RESP2.
-    Map(Vec<Reply>),
-    /// Keys and entries in turn: an array of pairs in RESP2, and a map in RESP3.
-    Streams(Vec<Reply>),
+    /// Names with their values: a flat array in RESP2.
+    Map(Vec<(Reply, Reply)>),
+    /// Keys with their entries: an array of pairs in RESP2, and a map in RESP3.
+    Streams(Vec<(Reply, Reply)>),
     /// Part of a transaction's reply that was written before HELLO changed the protocol.
     Written(Protocol, Box<Reply>),
+}
+
+/// A piece of a reply as a client receives it. An array or a map is followed by its items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    /// A simple string.
+    Status(&'a [u8]),
+    /// An error.
+    Error(&'a [u8]),
+    /// An integer.
+    Integer(i64),
+    /// A bulk string.
+    Bulk(&'a [u8]),
+    /// Text to show as it is.
+    Verbatim(&'a [u8]),
+    /// Nil, which RESP2 writes in two ways.
+    Nil {
+        /// It stands for an array.
+        is_array: bool,
+    },
+    /// An array of this many items.
+    Array(usize),
+    /// A map of this many pairs.
+    Map(usize),
 }
 
 impl Reply {
@@ -55,16 +92,14 @@ impl Reply {
         Self::Entry(*id, Some(fields.clone()))
     }
 
-    /// A map from the space-separated `names` to `values`.
-    pub(crate) fn record(names: &'static str, values: Vec<Self>) -> Self {
-        let mut items = Vec::with_capacity(values.len() * 2);
-        for (name, value) in names.split(' ').zip(values) {
-            items.push(Self::Text(name));
-            items.push(value);
-        }
-        Self::Map(items)
+    /// A map with fixed names.
+    pub(crate) fn record(fields: impl Into<Vec<(&'static str, Self)>>) -> Self {
+        Self::Map(
+            fields.into().into_iter().map(|(name, value)| (Self::Text(name), value)).collect(),
+        )
     }
 
+    /// Whether it is an error. An EXEC in which a command failed is not.
     pub fn is_error(&self) -> bool {
         matches!(self, Self::Error(_))
     }
@@ -73,91 +108,165 @@ impl Reply {
     pub(crate) fn size(&self) -> u64 {
         const ITEM: u64 = 8;
         const ID: u64 = 16;
-        let of_fields = |fields: &Fields| fields.iter().map(|word| ITEM + word.len() as u64).sum();
         ITEM + match self {
-            Self::Array(items) | Self::Map(items) | Self::Streams(items) => {
-                items.iter().map(Self::size).sum()
+            Self::Array(items) => items.iter().map(Self::size).sum(),
+            Self::Map(pairs) | Self::Streams(pairs) => {
+                pairs.iter().map(|(name, value)| name.size() + value.size()).sum()
             }
             Self::Written(_, reply) => reply.size(),
             Self::Error(line) => line.len() as u64,
             Self::Bulk(bytes) => bytes.len() as u64,
-            Self::Fields(fields) => of_fields(fields),
-            Self::Entry(_, fields) => ID + fields.as_ref().map_or(0, of_fields),
-            Self::Id(_) => ID,
+            Self::Fields(fields) => fields.iter().map(|word| ITEM + word.len() as u64).sum(),
+            Self::Entry(_, None) | Self::Id(_) => ID,
+            Self::Entry(_, Some(fields)) => ID - ITEM + Self::Fields(fields.clone()).size(),
             _ => 0,
         }
     }
 
-    /// What `redis-cli --no-raw` prints, without the last newline.
-    pub fn text(&self, protocol: Protocol) -> String {
-        Frame::parse(&self.encode(protocol)).map(|frame| frame.text()).unwrap_or_default()
-    }
-
-    pub fn encode(&self, protocol: Protocol) -> Vec<u8> {
-        let mut wire = Wire(Vec::with_capacity(96));
-        wire.reply(self, protocol);
-        wire.0
-    }
-}
-
-struct Wire(Vec<u8>);
-
-impl Wire {
-    fn reply(&mut self, reply: &Reply, protocol: Protocol) {
-        let resp3 = protocol == Protocol::Resp3;
-        match reply {
-            Reply::Status(line) => self.line(b'+', line.as_bytes()),
-            Reply::Error(line) => self.line(b'-', line),
-            Reply::Integer(number) => self.number(b':', *number),
-            Reply::Bulk(bytes) => self.bulk(&[bytes]),
-            Reply::Text(text) => self.bulk(&[text.as_bytes()]),
-            Reply::Id(id) => {
-                let (mut ms, mut seq) = (itoa::Buffer::new(), itoa::Buffer::new());
-                self.bulk(&[ms.format(id.ms).as_bytes(), b"-", seq.format(id.seq).as_bytes()]);
+    /// Gives `take` the reply's tokens in order, until it returns `None`.
+    pub fn walk(
+        &self,
+        protocol: Protocol,
+        take: &mut dyn FnMut(Token<'_>) -> Option<()>,
+    ) -> Option<()> {
+        match self {
+            Self::Status(line) => take(Token::Status(line.as_bytes())),
+            Self::Error(line) => take(Token::Error(line)),
+            Self::Integer(number) => take(Token::Integer(*number)),
+            Self::Bulk(bytes) => take(Token::Bulk(bytes)),
+            Self::Text(text) => take(Token::Bulk(text.as_bytes())),
+            Self::Id(id) => take(Token::Bulk(id.print(&mut [0; Id::LONGEST]))),
+            Self::Verbatim(text) => take(Token::Verbatim(text.as_bytes())),
+            Self::Nil => take(Token::Nil { is_array: false }),
+            Self::NilArray => take(Token::Nil { is_array: true }),
+            Self::Fields(fields) => {
+                take(Token::Array(fields.iter().count()))?;
+                fields.iter().try_for_each(|word| take(Token::Bulk(word)))
             }
-            Reply::Fields(fields) => {
-                self.number(b'*', fields.iter().count() as i64);
-                fields.iter().for_each(|word| self.bulk(&[word]));
+            Self::Entry(id, fields) => {
+                take(Token::Array(2))?;
+                Self::Id(*id).walk(protocol, take)?;
+                fields.clone().map_or(Self::NilArray, Self::Fields).walk(protocol, take)
             }
-            Reply::Entry(id, fields) => {
-                let fields = fields.clone().map_or(Reply::NilArray, Reply::Fields);
-                self.nest(b'*', 2, &[Reply::Id(*id), fields], protocol);
+            Self::Array(items) => {
+                take(Token::Array(items.len()))?;
+                items.iter().try_for_each(|item| item.walk(protocol, take))
             }
-            Reply::Nil | Reply::NilArray if resp3 => self.line(b'_', b""),
-            Reply::Nil => self.number(b'$', -1),
-            Reply::NilArray => self.number(b'*', -1),
-            Reply::Map(items) | Reply::Streams(items) if resp3 => {
-                self.nest(b'%', items.len() / 2, items, protocol);
+            Self::Map(pairs) | Self::Streams(pairs) => {
+                let (is_resp2, is_streams) =
+                    (protocol == Protocol::Resp2, matches!(self, Self::Streams(_)));
+                take(match (is_resp2, is_streams) {
+                    (false, _) => Token::Map(pairs.len()),
+                    (true, true) => Token::Array(pairs.len()),
+                    (true, false) => Token::Array(2 * pairs.len()),
+                })?;
+                pairs.iter().try_for_each(|(name, value)| {
+                    if is_resp2 && is_streams {
+                        take(Token::Array(2))?;
+                    }
+                    name.walk(protocol, take)?;
+                    value.walk(protocol, take)
+                })
             }
-            Reply::Array(items) | Reply::Map(items) => {
-                self.nest(b'*', items.len(), items, protocol)
-            }
-            Reply::Streams(items) => {
-                self.number(b'*', items.len() as i64 / 2);
-                items.chunks(2).for_each(|pair| self.nest(b'*', 2, pair, protocol));
-            }
-            Reply::Written(protocol, reply) => self.reply(reply, *protocol),
+            Self::Written(protocol, reply) => reply.walk(*protocol, take),
         }
     }
 
-    fn nest(&mut self, kind: u8, count: usize, items: &[Reply], protocol: Protocol) {
-        self.number(kind, count as i64);
-        items.iter().for_each(|item| self.reply(item, protocol));
+    /// Builds a tree from the leaves up. `make` gets each token, with the items of an array or a map.
+    pub fn fold<T>(&self, protocol: Protocol, make: &dyn Fn(Token<'_>, Vec<T>) -> T) -> T {
+        let mut open: Vec<(Token<'static>, usize, Vec<T>)> = Vec::new();
+        let mut whole = None;
+        self.walk(protocol, &mut |token| {
+            let mut item = match token {
+                Token::Array(count @ 1..) => {
+                    open.push((Token::Array(count), count, Vec::new()));
+                    return Some(());
+                }
+                Token::Map(count @ 1..) => {
+                    open.push((Token::Map(count), 2 * count, Vec::new()));
+                    return Some(());
+                }
+                leaf => make(leaf, Vec::new()),
+            };
+            while let Some((token, count, mut items)) = open.pop() {
+                items.push(item);
+                if items.len() < count {
+                    open.push((token, count, items));
+                    return Some(());
+                }
+                item = make(token, items);
+            }
+            whole = Some(item);
+            None
+        });
+        whole.expect("a reply has a last token")
     }
 
-    fn bulk(&mut self, parts: &[&[u8]]) {
-        self.number(b'$', parts.iter().map(|part| part.len() as i64).sum());
-        parts.iter().for_each(|part| self.0.extend_from_slice(part));
-        self.0.extend_from_slice(b"\r\n");
+    /// What `redis-cli --no-raw` prints, without the last newline.
+    pub fn text(&self, protocol: Protocol) -> String {
+        let mut printer = Printer::default();
+        self.walk(protocol, &mut |token| {
+            printer.print(token);
+            Some(())
+        });
+        printer.finish()
     }
 
-    fn number(&mut self, kind: u8, number: i64) {
-        self.line(kind, itoa::Buffer::new().format(number).as_bytes());
+    /// Its bytes on the wire.
+    pub fn encode(&self, protocol: Protocol) -> Vec<u8> {
+        let mut wire = Vec::with_capacity(96);
+        self.encode_into(protocol, &mut wire);
+        wire
     }
 
-    fn line(&mut self, kind: u8, line: &[u8]) {
-        self.0.push(kind);
-        self.0.extend_from_slice(line);
-        self.0.extend_from_slice(b"\r\n");
+    /// Appends its bytes on the wire.
+    pub fn encode_into(&self, protocol: Protocol, wire: &mut Vec<u8>) {
+        match self {
+            Self::Written(protocol, reply) => reply.encode_into(*protocol, wire),
+            // An item of EXEC's reply may have a protocol of its own.
+            Self::Array(items) => {
+                Token::Array(items.len()).encode(protocol, wire);
+                items.iter().for_each(|item| item.encode_into(protocol, wire));
+            }
+            _ => {
+                self.walk(protocol, &mut |token| {
+                    token.encode(protocol, wire);
+                    Some(())
+                });
+            }
+        }
     }
+}
+
+impl Token<'_> {
+    fn encode(self, protocol: Protocol, wire: &mut Vec<u8>) {
+        let is_resp3 = protocol == Protocol::Resp3;
+        match self {
+            Self::Status(line) => write_line(wire, b"+", line),
+            Self::Error(line) => write_line(wire, b"-", line),
+            Self::Integer(number) => write_number(wire, b":", number),
+            Self::Verbatim(text) if is_resp3 => {
+                write_number(wire, b"=", (b"txt:".len() + text.len()) as i64);
+                write_line(wire, b"txt:", text);
+            }
+            Self::Bulk(bytes) | Self::Verbatim(bytes) => {
+                write_number(wire, b"$", bytes.len() as i64);
+                write_line(wire, b"", bytes);
+            }
+            Self::Nil { .. } if is_resp3 => write_line(wire, b"_", b""),
+            Self::Nil { is_array } => write_number(wire, if is_array { b"*" } else { b"$" }, -1),
+            Self::Array(count) => write_number(wire, b"*", count as i64),
+            Self::Map(count) => write_number(wire, b"%", count as i64),
+        }
+    }
+}
+
+fn write_number(wire: &mut Vec<u8>, kind: &[u8], number: i64) {
+    write_line(wire, kind, itoa::Buffer::new().format(number).as_bytes());
+}
+
+fn write_line(wire: &mut Vec<u8>, kind: &[u8], line: &[u8]) {
+    wire.extend_from_slice(kind);
+    wire.extend_from_slice(line);
+    wire.extend_from_slice(b"\r\n");
 }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 const NODE_CAPACITY: usize = 32;
 
+/// An ordered map. An item's rank is the number of items before it.
 #[derive(Clone, Debug)]
 pub struct Tree<K, V> {
     root: Rc<Node<K, V>>,
@@ -29,18 +30,27 @@ impl<K, V> Default for Tree<K, V> {
 }
 
 impl<K, V> Tree<K, V> {
+    /// The number of items.
     pub fn len(&self) -> usize {
         self.len
     }
 
+    /// Whether there is no item.
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
+    /// Whether `other` is a clone that neither has changed since.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.root, &other.root)
+    }
+
+    /// The item with the lowest key.
     pub fn first(&self) -> Option<&(K, V)> {
         self.at(0)
     }
 
+    /// The item with the highest key.
     pub fn last(&self) -> Option<&(K, V)> {
         match &*self.root {
             Node::Leaf(items) => items.last(),
@@ -53,6 +63,7 @@ impl<K, V> Tree<K, V> {
         self.leaf_from(rank).first()
     }
 
+    /// The items in order.
     pub fn iter(&self) -> Iter<'_, K, V> {
         self.iter_from(0)
     }
@@ -92,6 +103,7 @@ impl<K, V> Tree<K, V> {
 }
 
 impl<K: Ord + Clone, V: Clone> Tree<K, V> {
+    /// The value of `key`.
     pub fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&V>
     where
         K: Borrow<Q>,
@@ -110,6 +122,7 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
         }
     }
 
+    /// The value of `key`, to change. The nodes on the way are copied if a clone shares them.
     pub fn get_mut<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<&mut V>
     where
         K: Borrow<Q>,
@@ -117,6 +130,7 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
         self.item_mut(key).map(|(_, value)| value)
     }
 
+    /// Like [`Tree::get_mut`], with the stored key.
     pub fn item_mut<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<(&K, &mut V)>
     where
         K: Borrow<Q>,
@@ -201,6 +215,7 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
         None
     }
 
+    /// Removes `key`, and returns its value.
     pub fn remove<Q: Ord + ?Sized>(&mut self, key: &Q) -> Option<V>
     where
         K: Borrow<Q>,
@@ -278,6 +293,7 @@ fn insert_or_split<T>(items: &mut Vec<T>, index: usize, item: T) -> Option<Vec<T
     Some(right)
 }
 
+/// An iterator over a [`Tree`].
 #[derive(Clone, Debug)]
 pub struct Iter<'a, K, V> {
     tree: &'a Tree<K, V>,

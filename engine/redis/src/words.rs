@@ -11,26 +11,31 @@ impl Words {
         Self(Vec::with_capacity(bytes))
     }
 
+    /// A copy of `source`.
     pub fn of(source: &[&[u8]]) -> Self {
         let mut words = Self::with_capacity(source.iter().map(|word| PREFIX + word.len()).sum());
         source.iter().for_each(|word| words.push(word));
         words
     }
 
+    /// Adds a word at the end.
     #[inline]
     pub fn push(&mut self, word: &[u8]) {
         self.0.extend_from_slice(&(word.len() as u32).to_le_bytes());
         self.0.extend_from_slice(word);
     }
 
+    /// Removes the words, and keeps their memory for the next.
     pub fn clear(&mut self) {
         self.0.clear();
     }
 
+    /// Whether there is no word.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The words, in order.
     pub fn iter(&self) -> WordIter<'_> {
         WordIter(&self.0)
     }
@@ -49,10 +54,12 @@ impl<W: AsRef<[u8]>> FromIterator<W> for Words {
     }
 }
 
+/// An iterator over [`Words`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WordIter<'a>(&'a [u8]);
 
 impl<'a> WordIter<'a> {
+    /// Reads what [`Words::packed`] gave.
     pub fn over(packed: &'a [u8]) -> Self {
         Self(packed)
     }

@@ -76,7 +76,7 @@ impl Script {
                 Ok(Line::Advance(ms)) => script.inputs.push(Input::Advance(ms)),
                 Ok(Line::Disconnect(name)) => script.inputs.push(Input::Disconnect(name.to_vec())),
                 Ok(Line::Client(name)) => client = name.to_vec(),
-                Ok(Line::Start(time)) => script.start = time,
+                Ok(Line::Stored(pelscope::script::StoredLine::Start(time))) => script.start = time,
                 Ok(_) => {}
                 Err(error) => panic!("{error:?} in line {number}: {line}"),
             }

@@ -1,7 +1,9 @@
-import { loadCore } from "../../../pkg/src/load.js";
+import { useEngine } from "../../../pkg/src/create.js";
+import { loadTools } from "../../../pkg/src/load-tools.js";
 import "./app.js";
 import { applyStoredTheme } from "./preferences.js";
 
 applyStoredTheme();
+useEngine(loadTools);
 // The engine compiles while saved work is looked for. Whoever needs it next reports a failure.
-loadCore().catch(() => {});
+loadTools().catch(() => {});

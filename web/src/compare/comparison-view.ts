@@ -174,7 +174,7 @@ export class ComparisonElement extends SessionElement<Comparison> {
 
   #labelled(script: string): Suggestion {
     const same = (mode: Suggestion) => mode.script.toLowerCase() === script.toLowerCase();
-    return { label: this.#modesOf(script).find(same)?.label ?? "", script };
+    return { id: "", label: this.#modesOf(script).find(same)?.label ?? "", script };
   }
 
   #replace(index: number, typed: string): void {

@@ -80,7 +80,7 @@ export class Comparison extends Model {
   }
 
   get variants(): Suggestion[] {
-    return this.columns.map(({ label, script }) => ({ label, script }));
+    return this.columns.map(({ id, label, script }) => ({ id, label, script }));
   }
 
   /** Forks afresh for each variant, and repeats the later input there. */
@@ -133,10 +133,10 @@ export class Comparison extends Model {
 
   /** All but the base, which may be long and never changes. */
   saveVariants(): SavedVariants {
-    const variants = this.columns.map(({ label, script, end, session }) => {
+    const variants = this.columns.map(({ id, label, script, end, session }) => {
       const { playground, floor, client } = session;
       const steps = playground.saveSteps(floor, playground.position);
-      return { label, script, steps, end: end - floor, client };
+      return { id, label, script, steps, end: end - floor, client };
     });
     return { client: this.base.client, variants, later: [...this.later] };
   }
@@ -173,16 +173,16 @@ export class Comparison extends Model {
   }
 
   /** Adds a saved column strictly, so that it never depends on the rules for pastes. */
-  #replay({ label, script, steps, end, client }: SavedVariant): void {
+  #replay({ id, label, script, steps, end, client }: SavedVariant): void {
     const session = this.#fork();
-    const column = { label, script, session, end: session.floor, notices: [] };
+    const column = { id, label, script, session, end: session.floor, notices: [] };
     this.columns.push(column);
     session.playground.replaySteps(steps);
     session.client = client;
     column.end = Math.min(session.floor + end, session.playground.position);
   }
 
-  #column({ label, script }: Suggestion): Column {
+  #column({ id, label, script }: Suggestion): Column {
     const session = this.#fork();
     const notices = session.run(script)?.notices ?? [];
     const end = session.overview.position;
@@ -190,6 +190,6 @@ export class Comparison extends Model {
       if (typeof input === "number") session.tick(input);
       else session.run(input);
     }
-    return { label, script, session, end, notices };
+    return { id, label, script, session, end, notices };
   }
 }

@@ -15,7 +15,7 @@ export function noteView({ text, warning, suggestions }: Note, target?: Model): 
 }
 
 export function warningView(text: string): TemplateResult {
-  return noteView({ text, warning: true, suggestions: [] });
+  return noteView({ text, warning: true, loss: false, suggestions: [] });
 }
 
 /** What the engine refused, and what the last input dropped or rewrote, failures first. */

@@ -39,6 +39,6 @@ function readVariants(text: string): Suggestion[] {
   const words = scripts.map((script) => script.split(/\s+/));
   return scripts.map((script, index) => {
     const own = words[index].filter((word) => !words.every((other) => other.includes(word)));
-    return { label: own.slice(0, 3).join(" ") || words[index][0], script };
+    return { id: "", label: own.slice(0, 3).join(" ") || words[index][0], script };
   });
 }

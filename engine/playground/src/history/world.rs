@@ -1,32 +1,51 @@
 //! The state at one position of a history.
 
-use pelscope_redis::{Id, Outcome, Server, WordIter};
+use pelscope_redis::tree::Tree;
+use pelscope_redis::{Bytes, Event, Id, Outcome, Server, WordIter};
 
-use crate::ledger::Ledger;
-use crate::script::Action;
-use crate::view::Standing;
+use super::ledger::{Ledger, Standing};
+use super::script::Action;
+use super::{Pasted, Start};
 
 /// Commands of up to this many words are run without an allocation.
 const USUAL_WORDS: usize = 12;
+/// What counts as one unit of [`World::work`], beside a step and an event.
+const BYTES_PER_WORK: u64 = 128;
+const LOOKS_PER_WORK: u64 = 8;
 
 /// Cloning it shares everything.
 #[derive(Clone)]
 pub struct World {
     pub server: Server,
     pub ledger: Ledger,
+    /// For each stream, the IDs that pastes have shown, with the IDs of the same entries here.
+    pub aliases: Tree<Bytes, Tree<Id, Id>>,
+    /// The shell variables that pastes have set.
+    pub variables: Tree<Bytes, Bytes>,
     pub position: usize,
+    /// The last step was a clock move in which nothing happened.
+    pub is_after_quiet_move: bool,
     /// A measure of what it would cost to replay from the start to here.
     pub work: u64,
 }
 
 impl World {
-    pub fn new(start: u64) -> Self {
-        Self { server: Server::new(start), ledger: Ledger::default(), position: 0, work: 0 }
+    pub fn new(start: Start) -> Self {
+        Self {
+            server: Server::of_release(start.release, start.now),
+            ledger: Ledger::default(),
+            aliases: Tree::default(),
+            variables: Tree::default(),
+            position: 0,
+            is_after_quiet_move: false,
+            work: 0,
+        }
     }
 
+    /// Where an entry stands in a group, if there is such a group and has been such an entry.
     pub fn standing(&self, key: &[u8], group: &[u8], id: Id) -> Option<Standing> {
         let stream = self.ledger.stream(key)?;
-        Some(stream.groups.get(group)?.standing(id, stream.rows.get(&id)?.is_live()))
+        Some(stream.groups.get(group)?.standing(id, stream.rows.get(&id)?))
     }
 
     /// Takes a step, and replaces `outcome` with what came of it.
@@ -37,7 +56,7 @@ impl World {
                 *outcome = Outcome::default()
             }
             Action::Command { client, words } => {
-                self.work += words.packed().len() as u64 / 256;
+                self.work += words.packed().len() as u64 / BYTES_PER_WORK;
                 with_slice(words.clone(), |words| self.server.execute_into(client, words, outcome));
             }
             Action::Unsent { .. } => *outcome = Outcome::default(),
@@ -45,10 +64,26 @@ impl World {
             Action::Disconnect(client) => *outcome = self.server.disconnect(client),
         }
         self.position += 1;
+        self.is_after_quiet_move = matches!(outcome.events[..], [Event::Clock { .. }]);
         if !outcome.is_overrun() {
             self.ledger.record(self.position as u32, now, &outcome.events);
         }
-        self.work += 1 + (outcome.events.len() as u64).max(outcome.size / 128);
+        let output = (outcome.events.len() as u64).max(outcome.size / BYTES_PER_WORK);
+        self.work += 1 + output + outcome.work / LOOKS_PER_WORK;
+    }
+
+    /// Takes in what a paste said about the last step.
+    pub fn learn(&mut self, pasted: &Pasted) {
+        for alias in &pasted.aliases {
+            let mut ids = self.aliases.remove(&alias.key).unwrap_or_default();
+            ids.insert(alias.theirs, alias.ours);
+            self.aliases.insert(alias.key.clone(), ids);
+        }
+        match &pasted.variable {
+            Some((name, Some(value))) => drop(self.variables.insert(name.clone(), value.clone())),
+            Some((name, None)) => drop(self.variables.remove(name)),
+            None => {}
+        }
     }
 }
 

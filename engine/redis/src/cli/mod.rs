@@ -1,7 +1,9 @@
 //! What redis-cli does around the server: it splits a line into words and prints the reply.
 
-mod frame;
+mod printer;
 mod quoting;
 
-pub use frame::Frame;
-pub use quoting::{BadQuoting, label, quote, quote_if_needed, split, take_word, unlabel};
+pub use printer::Printer;
+pub use quoting::{
+    BadQuoting, label, push_quoted_if_needed, quote, quote_if_needed, split, take_word, unlabel,
+};

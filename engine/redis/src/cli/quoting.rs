@@ -5,7 +5,9 @@ use crate::Words;
 /// Why redis-cli would answer a line with `Invalid argument(s)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BadQuoting {
+    /// A quote is opened and never closed.
     Unclosed,
+    /// A closing quote is not followed by a space.
     TextAfterQuote,
 }
 
@@ -113,13 +115,23 @@ pub fn quote(word: &[u8]) -> String {
 /// One word as a person would type it. Anything that a script or a paste might read as a
 /// comment, a directive, a variable or a continuation is quoted.
 pub fn quote_if_needed(word: &[u8]) -> String {
-    let plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_+*.:/=~(>@".contains(byte);
-    match word {
-        [b'$'] => label(word),
-        b"//" => quote(word),
-        [first, ..] if *first != b':' && word.iter().all(plain) => label(word),
-        _ => quote(word),
-    }
+    let mut text = String::new();
+    push_quoted_if_needed(&mut text, word);
+    text
+}
+
+/// Appends what [`quote_if_needed`] returns.
+pub fn push_quoted_if_needed(text: &mut String, word: &[u8]) {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_+*.:/=~(>@".contains(byte);
+    let needs_quotes = match word {
+        b"$" => false,
+        b"" | b"//" | [b':', ..] => true,
+        _ => !word.iter().all(is_plain),
+    };
+    let quote = if needs_quotes { "\"" } else { "" };
+    text.push_str(quote);
+    push_escaped(text, word, '"');
+    text.push_str(quote);
 }
 
 fn push_escaped(text: &mut String, bytes: &[u8], delimiter: char) {

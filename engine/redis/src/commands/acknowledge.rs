@@ -2,12 +2,12 @@
 
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
-use crate::event::{Fault, MAX_DELIVERIES, PendingReason, Record, Why};
+use crate::event::{MAX_DELIVERIES, PendingReason, Record, Why};
 use crate::server::Call;
 use crate::stream::OpenGroup;
 use crate::{Id, Reply};
 
-pub const MODES: [(&str, PendingReason); 3] = [
+const MODES: [(&str, PendingReason); 3] = [
     ("SILENT", PendingReason::Silent),
     ("FAIL", PendingReason::Fail),
     ("FATAL", PendingReason::Fatal),
@@ -37,32 +37,27 @@ pub fn acknowledge(group: &mut OpenGroup<'_>, id: Id) -> bool {
 pub fn xnack(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let mut group = call.open_group(args.word(), args.word())?;
     let mode = MODES.iter().find(|mode| args.flag(mode.0));
-    let mode =
-        mode.ok_or_else(|| Error::new(Fault::Syntax, "mode must be SILENT, FAIL, or FATAL"))?.1;
+    let (_, mode) = *mode.ok_or(Error::NackMode)?;
     let (mut ids, mut retry_count, mut force) = (None, None, false);
     while !args.is_empty() {
         if let Some(count) = args.option("IDS") {
             ids = Some(args.id_block(
                 count,
                 i32::MAX.into(),
-                "numids must be a positive integer",
-                "number of IDs doesn't match numids",
+                Error::NackIdCountNotPositive,
+                Error::NackIdCountMismatch,
             )?);
         } else if let Some(count) = args.option("RETRYCOUNT") {
-            retry_count = Some(args::natural(count, "Invalid RETRYCOUNT value, must be >= 0")?);
+            retry_count = Some(args::natural(count, Error::NackRetryCountNegative)?);
         } else if args.flag("FORCE") {
             force = true;
         } else {
             let word = args.word();
-            let fault = if args::id(word).is_ok() && ids.is_some() {
-                Fault::IdCount
-            } else {
-                Fault::Syntax
-            };
-            return Err(Error::with(fault, "Unrecognized XNACK option '%'", &[word]));
+            let is_surplus_id = args::id(word).is_ok() && ids.is_some();
+            return Err(Error::NackUnknownOption { word: word.into(), is_surplus_id });
         }
     }
-    let ids = ids.ok_or_else(|| Error::syntax_because("expected IDS keyword"))?.ids()?;
+    let ids = ids.ok_or(Error::NackWithoutIds)?.ids()?;
 
     let mut released = 0;
     for id in ids {

@@ -2,7 +2,7 @@
 
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
-use crate::event::{Fault, PendingReason, Record, Why};
+use crate::event::{PendingReason, Record, Why};
 use crate::server::Call;
 use crate::stream::OpenGroup;
 use crate::{Bytes, Id, Reply};
@@ -30,14 +30,9 @@ enum Attempt {
 }
 
 impl Claim {
-    fn new(now: u64, least_idle: &[u8], command: &str) -> Result<Self> {
-        let least_idle = args::canonical_integer(least_idle).ok_or_else(|| {
-            Error::with(
-                Fault::Number,
-                "Invalid min-idle-time argument for %",
-                &[command.as_bytes()],
-            )
-        })?;
+    fn new(now: u64, least_idle: &[u8], command: &'static str) -> Result<Self> {
+        let least_idle =
+            args::canonical_integer(least_idle).ok_or(Error::InvalidMinIdle(command))?;
         Ok(Self { now, least_idle: least_idle.max(0) as u64, delivered_at: now, ..Self::default() })
     }
 
@@ -73,7 +68,7 @@ impl Claim {
             Record::owned(&self.consumer, self.delivered_at, self.retry_count.unwrap_or(count)),
             reason,
         );
-        group.activate(&self.consumer, self.now);
+        group.mark_active(&self.consumer, self.now);
         Attempt::Claimed(reply)
     }
 
@@ -81,17 +76,10 @@ impl Claim {
     fn read_options(&mut self, mut args: Args<'_>) -> Result<Id> {
         let (now, mut last_id) = (self.now as i64, Id::MIN);
         let past_or_now = |time: i64| if (0..=now).contains(&time) { time } else { now } as u64;
-        let number = |args: &mut Args<'_>, option: &str| {
-            let invalid = || {
-                Error::with(
-                    Fault::Number,
-                    "Invalid % option argument for XCLAIM",
-                    &[option.as_bytes()],
-                )
-            };
-            args.option(option)
-                .map(|word| args::canonical_integer(word).ok_or_else(invalid))
-                .transpose()
+        let number = |args: &mut Args<'_>, option: &'static str| {
+            let read =
+                |word| args::canonical_integer(word).ok_or(Error::InvalidClaimOption(option));
+            args.option(option).map(read).transpose()
         };
         while !args.is_empty() {
             if args.flag("FORCE") {
@@ -107,11 +95,7 @@ impl Claim {
             } else if let Some(id) = args.option("LASTID") {
                 last_id = args::id(id)?;
             } else {
-                return Err(Error::with(
-                    Fault::Syntax,
-                    "Unrecognized XCLAIM option '%'",
-                    &[args.word()],
-                ));
+                return Err(Error::UnknownClaimOption(args.word().into()));
             }
         }
         Ok(last_id)
@@ -128,7 +112,7 @@ pub fn xclaim(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     if last_id > group.group.cursor() {
         group.jump_to(last_id);
     }
-    claim.consumer = group.greet(consumer, now);
+    claim.consumer = group.touch_consumer(consumer, now);
     let mut claimed = Vec::new();
     for id in ids {
         if let Attempt::Claimed(reply) = claim.attempt(&mut group, id) {
@@ -147,13 +131,13 @@ pub fn xautoclaim(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
             claim.just_id = true;
             continue;
         }
-        let count = args::canonical_integer(args.option("COUNT").ok_or_else(Error::syntax)?);
+        let count = args::canonical_integer(args.option("COUNT").ok_or(Error::Syntax)?);
         let count = count.filter(|count| (1..=MOST_CLAIMS).contains(count));
-        most = args::saturated(count.ok_or_else(|| Error::number("COUNT must be > 0"))?);
+        most = args::saturated(count.ok_or(Error::CountNotPositive)?);
     }
 
     let mut group = call.open_group(key, group)?;
-    claim.consumer = group.greet(consumer, claim.now);
+    claim.consumer = group.touch_consumer(consumer, claim.now);
     let mut rank = group.group.pending().count_below(&start);
     let id_at = |group: &OpenGroup<'_>, rank| group.group.pending().at(rank).map(|(id, _)| *id);
     if id_at(&group, rank).is_none() {

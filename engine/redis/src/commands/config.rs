@@ -1,10 +1,9 @@
 //! CONFIG GET and CONFIG SET, for the stream settings.
 
 use crate::args::{self, Args};
-use crate::error::{Error, Result};
-use crate::event::Fault;
-use crate::server::{Call, SETTINGS};
-use crate::{Reply, glob};
+use crate::error::{Error, Result, SettingFault};
+use crate::server::{Call, Setting};
+use crate::{Event, Reply, glob};
 
 const UNITS: [(&str, u64); 8] = [
     ("", 1),
@@ -17,70 +16,59 @@ const UNITS: [(&str, u64); 8] = [
     ("gb", 1 << 30),
 ];
 
-fn index_of(name: &[u8]) -> Option<usize> {
-    SETTINGS.iter().position(|setting| setting.name.as_bytes().eq_ignore_ascii_case(name))
+fn named(call: &Call<'_>, name: &[u8]) -> Option<Setting> {
+    let mut settings = Setting::available(call.server.release);
+    settings.find(|setting| setting.name().as_bytes().eq_ignore_ascii_case(name))
 }
 
 pub fn get(call: &mut Call<'_>, args: Args<'_>) -> Result {
     let mut found = Vec::new();
-    for (index, setting) in SETTINGS.iter().enumerate() {
+    for setting in Setting::available(call.server.release) {
         // A setting that is asked for by name comes back spelt as it was asked for.
-        let name = args.0.iter().find_map(|&word| match index_of(word) {
-            Some(named) => (named == index).then(|| Reply::Bulk(word.into())),
-            None => glob::matches(&word.to_ascii_lowercase(), setting.name.as_bytes())
-                .then_some(Reply::Text(setting.name)),
+        let name = args.0.iter().find_map(|&word| match named(call, word) {
+            Some(named) => (named == setting).then(|| Reply::Bulk(word.into())),
+            None => glob::matches(&word.to_ascii_lowercase(), setting.name().as_bytes())
+                .then_some(Reply::Text(setting.name())),
         });
-        found.extend(
-            name.into_iter().flat_map(|name| [name, Reply::digits(call.server.settings.0[index])]),
-        );
+        found.extend(name.map(|name| (name, Reply::digits(call.server.settings.get(setting)))));
     }
     Ok(Reply::Map(found))
 }
 
 pub fn set(call: &mut Call<'_>, args: Args<'_>) -> Result {
-    let (pairs, []) = args.0.as_chunks::<2>() else { return Err(Error::syntax()) };
-    let mut changes: Vec<(usize, &[u8])> = Vec::new();
+    let (pairs, []) = args.0.as_chunks::<2>() else { return Err(Error::Syntax) };
+    let mut given: Vec<(Setting, &[u8])> = Vec::new();
     for &[name, value] in pairs {
-        let unknown = || {
-            Error::with(
-                Fault::Other,
-                "Unknown option or number of arguments for CONFIG SET - '%'",
-                &[name],
-            )
-        };
-        let index = index_of(name).ok_or_else(unknown)?;
-        if changes.iter().any(|change| change.0 == index) {
-            return Err(failure(name, "duplicate parameter"));
+        let setting = named(call, name).ok_or_else(|| Error::UnknownSetting(name.into()))?;
+        if given.iter().any(|(earlier, _)| *earlier == setting) {
+            return Err(Error::SettingRefused { name: name.into(), cause: SettingFault::Repeated });
         }
-        changes.push((index, value));
+        given.push((setting, value));
     }
-    let mut settings = call.server.settings;
-    for (index, value) in changes {
-        let setting = &SETTINGS[index];
-        let refuse = |cause: &str| failure(setting.name.as_bytes(), cause);
-        let value = match setting.is_size {
-            true => size(value).ok_or_else(|| refuse("argument must be a memory value"))? as i64,
-            false => args::canonical_integer(value)
-                .ok_or_else(|| refuse("argument couldn't be parsed into an integer"))?,
-        };
-        if !setting.range.contains(&value) {
-            let (least, most) = (*setting.range.start() as u64, *setting.range.end() as u64);
-            return Err(refuse(&format!("argument must be between {least} and {most} inclusive")));
-        }
-        settings.0[index] = value as u64;
+    let mut changes = Vec::new();
+    for (setting, word) in given {
+        let refused = |cause| Error::SettingRefused { name: setting.name().into(), cause };
+        changes.push((setting, read_value(setting, word).map_err(refused)?));
     }
-    call.server.settings = settings;
+    for (setting, after) in changes {
+        let before = call.server.settings.replace(setting, after);
+        call.events.push(Event::Setting { name: setting.name().into(), before, after });
+    }
     Ok(Reply::OK)
 }
 
-fn failure(name: &[u8], cause: &str) -> Error {
-    Error::with(
-        Fault::Other,
-        "CONFIG SET failed (possibly related to argument '%') - %",
-        &[name, cause.as_bytes()],
-    )
+fn read_value(setting: Setting, word: &[u8]) -> std::result::Result<u64, SettingFault> {
+    let value = match setting {
+        Setting::NodeMaxBytes => size(word).ok_or(SettingFault::NotASize)? as i64,
+        _ => args::canonical_integer(word).ok_or(SettingFault::NotAnInteger)?,
+    };
+    let range = setting.range();
+    let out_of_range =
+        SettingFault::Range { least: *range.start() as u64, most: *range.end() as u64 };
+    if range.contains(&value) { Ok(value as u64) } else { Err(out_of_range) }
 }
 
+/// A number of bytes with a unit, such as `4kb`.
 fn size(word: &[u8]) -> Option<u64> {
     let (digits, unit) =
         word.split_at(word.iter().take_while(|byte| byte.is_ascii_digit()).count());

@@ -1,116 +1,111 @@
-//! Commands about the connection: its protocol and its transaction.
+//! Commands about the connection: its protocol, its name and its end.
 
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
-use crate::event::{ClientReason, Fault};
-use crate::server::{Call, Transaction};
+use crate::event::ClientReason;
+use crate::server::Call;
 use crate::{Protocol, Reply};
 
+/// PING, and ECHO, whose arity leaves only the form with a message.
 pub fn ping(_: &mut Call<'_>, args: Args<'_>) -> Result {
     match args.0 {
         [] => Ok(Reply::Status("PONG")),
         [message] => Ok(Reply::Bulk((*message).into())),
-        _ => Err(Error::arity("PING")),
+        _ => Err(Error::Arity("PING")),
     }
 }
 
-pub fn time(call: &mut Call<'_>, _: Args<'_>) -> Result {
-    let now = call.server.now;
-    Ok(Reply::Array(vec![Reply::digits(now / 1000), Reply::digits(now % 1000 * 1000)]))
+/// As on a server with `databases 1`.
+pub fn select(_: &mut Call<'_>, mut args: Args<'_>) -> Result {
+    match i32::try_from(args::integer(args.word())?) {
+        Ok(0) => Ok(Reply::OK),
+        Ok(_) => Err(Error::DatabaseRange),
+        Err(_) => Err(Error::NotA32BitInteger),
+    }
+}
+
+pub fn quit(call: &mut Call<'_>, _: Args<'_>) -> Result {
+    call.server.remove_client(call.client, call.events);
+    Ok(Reply::OK)
 }
 
 pub fn hello(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     if !args.is_empty() {
-        let protocol = match args::integer_or(
-            args.word(),
-            "Protocol version is not an integer or out of range",
-        )? {
-            2 => Protocol::Resp2,
-            3 => Protocol::Resp3,
-            _ => return Err(Error::other("-NOPROTO unsupported protocol version")),
+        let protocol = match args::canonical_integer(args.word()) {
+            Some(2) => Protocol::Resp2,
+            Some(3) => Protocol::Resp3,
+            Some(_) => return Err(Error::UnsupportedProtocol),
+            None => return Err(Error::ProtocolNotAnInteger),
         };
-        check_hello_options(args)?;
+        if let Some(name) = read_hello_options(args)? {
+            rename(call, name);
+        }
         (call.protocol, call.server.client(call.client).protocol) = (protocol, protocol);
         call.report_client(ClientReason::Protocol { version: protocol as u8 });
     }
-    let values = vec![
-        Reply::Text("pelscope"),
-        Reply::Text("8.8.0"),
-        Reply::Integer(call.protocol as i64),
-        Reply::count(call.server.clients().count_through(call.client)),
-        Reply::Text("standalone"),
-        Reply::Text("master"),
-        Reply::Array(Vec::new()),
-    ];
-    Ok(Reply::record("server version proto id mode role modules", values))
+    Ok(Reply::record([
+        ("server", Reply::Text("pelscope")),
+        ("version", Reply::Text(call.server.release.version())),
+        ("proto", Reply::Integer(call.protocol as i64)),
+        ("id", Reply::unsigned(call.server.client(call.client).id)),
+        ("mode", Reply::Text("standalone")),
+        ("role", Reply::Text("master")),
+        ("modules", Reply::Array(Vec::new())),
+    ]))
 }
 
-/// As on a server with no password, where nothing reads a connection's name back.
-fn check_hello_options(mut args: Args<'_>) -> Result<()> {
-    let mut user: &[u8] = b"default";
+/// Checks AUTH as a server with no password does, and returns the name after SETNAME.
+fn read_hello_options(mut args: Args<'_>) -> Result<Option<&[u8]>> {
+    let (mut user, mut name): (&[u8], _) = (b"default", None);
     while !args.is_empty() {
         if args.keyword("AUTH", 2) {
             (user, _) = (args.word(), args.word());
-        } else if let Some(name) = args.option("SETNAME") {
-            if !args::before_nul(name).iter().all(u8::is_ascii_graphic) {
-                return Err(Error::other(
-                    "Client names cannot contain spaces, newlines or special characters.",
-                ));
-            }
+        } else if let Some(given) = args.option("SETNAME") {
+            name = Some(valid_name(given)?);
         } else {
-            return Err(Error::with(
-                Fault::Syntax,
-                "Syntax error in HELLO option '%'",
-                &[args.word()],
-            ));
+            return Err(Error::HelloOption(args.word().into()));
         }
     }
-    let unknown = || Error::other("-WRONGPASS invalid username-password pair or user is disabled.");
-    (user == b"default").then_some(()).ok_or_else(unknown)
+    if user == b"default" { Ok(name) } else { Err(Error::WrongPassword) }
 }
 
-pub fn multi(call: &mut Call<'_>, _: Args<'_>) -> Result {
-    let transaction = &mut call.server.client(call.client).transaction;
-    if transaction.is_some() {
-        return Err(Error::other("MULTI calls can not be nested"));
-    }
-    *transaction = Some(Transaction::default());
-    call.report_client(ClientReason::TransactionOpened);
+fn is_printable(word: &[u8]) -> bool {
+    args::before_nul(word).iter().all(u8::is_ascii_graphic)
+}
+
+fn valid_name(name: &[u8]) -> Result<&[u8]> {
+    if is_printable(name) { Ok(name) } else { Err(Error::InvalidClientName) }
+}
+
+/// An empty name removes the name.
+fn rename(call: &mut Call<'_>, name: &[u8]) {
+    let name = (!name.is_empty()).then(|| name.into());
+    call.server.client(call.client).name.clone_from(&name);
+    call.report_client(ClientReason::Named { name });
+}
+
+pub fn set_name(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
+    rename(call, valid_name(args.word())?);
     Ok(Reply::OK)
 }
 
-fn close(call: &mut Call<'_>, if_none: &str) -> Result<Transaction> {
-    call.server.client(call.client).transaction.take().ok_or_else(|| Error::other(if_none))
+pub fn get_name(call: &mut Call<'_>, _: Args<'_>) -> Result {
+    Ok(call.server.client(call.client).name.clone().map_or(Reply::Nil, Reply::Bulk))
 }
 
-pub fn discard(call: &mut Call<'_>, _: Args<'_>) -> Result {
-    let commands = close(call, "DISCARD without MULTI")?.commands.len() as u64;
-    call.report_client(ClientReason::TransactionDiscarded { commands });
-    Ok(Reply::OK)
+/// No command here reads the library's name or version back, so they are only checked.
+pub fn set_info(_: &mut Call<'_>, mut args: Args<'_>) -> Result {
+    let (attribute, value) = (args.word(), args.word());
+    if !args::is(attribute, "LIB-NAME") && !args::is(attribute, "LIB-VER") {
+        return Err(Error::UnknownClientInfo(attribute.into()));
+    }
+    if is_printable(value) {
+        Ok(Reply::OK)
+    } else {
+        Err(Error::InvalidClientInfo(attribute.into()))
+    }
 }
 
-pub fn exec(call: &mut Call<'_>, _: Args<'_>) -> Result {
-    let Transaction { commands, spoilt } = close(call, "EXEC without MULTI")?;
-    if spoilt {
-        let text = "-EXECABORT Transaction discarded because of previous errors.";
-        return Err(Error::new(Fault::TransactionAborted, text));
-    }
-    call.report_client(ClientReason::TransactionRun { commands: commands.len() as u64 });
-    let (mut replies, mut written) = (Vec::new(), 0);
-    for (_, (command, words)) in commands.iter() {
-        let (words, protocol) = (&words.iter().collect::<Vec<_>>(), call.protocol);
-        let Call { server, events, client, .. } = call;
-        let mut inner =
-            Call { server, events, client, words, protocol, in_transaction: true, wait: None };
-        let reply = inner.run(command);
-        call.protocol = inner.protocol;
-        if call.protocol != protocol {
-            for reply in &mut replies[written..] {
-                *reply = Reply::Written(protocol, Box::new(std::mem::replace(reply, Reply::Nil)));
-            }
-            written = replies.len();
-        }
-        replies.push(reply);
-    }
-    Ok(Reply::Array(replies))
+pub fn id(call: &mut Call<'_>, _: Args<'_>) -> Result {
+    Ok(Reply::unsigned(call.server.client(call.client).id))
 }

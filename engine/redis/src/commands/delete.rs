@@ -1,10 +1,10 @@
 //! XDEL, XDELEX and XACKDEL.
 
 use super::acknowledge::acknowledge;
-use super::take_policy;
+use super::trim::take_policy;
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
-use crate::event::{Fault, Why};
+use crate::event::Why;
 use crate::server::Call;
 use crate::stream::{Policy, Removal, Stream};
 use crate::{Event, Id, Reply};
@@ -29,6 +29,7 @@ pub fn xdel(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let Some(stream) = call.server.keys.stream_mut(key)? else {
         return call.no_key(key, Reply::Integer(0));
     };
+    call.server.work += (stream.groups().len() * args.0.len()) as u64;
     let results =
         args.ids()?.into_iter().map(|id| delete(stream, id, Policy::KeepRef, call.events));
     Ok(Reply::count(results.filter(|result| matches!(result, Reply::Integer(1))).count()))
@@ -39,25 +40,18 @@ fn read_options(mut args: Args<'_>) -> Result<(Policy, Args<'_>)> {
     let (mut policy, mut ids) = (None, None);
     while !args.is_empty() {
         if let Some(count) = args.option("IDS") {
-            let too_few = "The `numids` parameter must match the number of arguments";
             ids = Some(args.id_block(
                 count,
                 i64::MAX,
-                "Number of IDs must be a positive integer",
-                too_few,
+                Error::IdCountNotPositive,
+                Error::IdCountMismatch,
             )?);
         } else if !take_policy(&mut args, &mut policy) {
             let surplus = ids.is_some() && args::id(args.word()).is_ok();
-            return Err(Error::new(
-                if surplus { Fault::IdCount } else { Fault::Syntax },
-                "syntax error",
-            ));
+            return Err(if surplus { Error::SurplusId } else { Error::Syntax });
         }
     }
-    Ok((
-        policy.unwrap_or_default(),
-        ids.ok_or_else(|| Error::new(Fault::Syntax, "IDS option is required"))?,
-    ))
+    Ok((policy.unwrap_or_default(), ids.ok_or(Error::IdsRequired)?))
 }
 
 fn none_found(ids: Args<'_>) -> Reply {
@@ -69,6 +63,7 @@ pub fn xdelex(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let stream = call.server.keys.stream_mut(key)?;
     let (policy, ids) = read_options(args)?;
     let Some(stream) = stream else { return call.no_key(key, none_found(ids)) };
+    call.server.work += (stream.groups().len() * ids.0.len()) as u64;
     Ok(Reply::Array(
         ids.ids()?.into_iter().map(|id| delete(stream, id, policy, call.events)).collect(),
     ))
@@ -83,6 +78,7 @@ pub fn xackdel(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         call.unchanged(key, Some(group), Why::NoGroup);
         return Ok(none_found(ids));
     }
+    call.server.work += (stream.groups().len() * ids.0.len()) as u64;
     let results = ids.ids()?.into_iter().map(|id| {
         if !stream.open(group, call.events).is_some_and(|mut group| acknowledge(&mut group, id)) {
             return NOT_FOUND;

@@ -2,11 +2,12 @@
 
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
-use crate::event::{Fault, GroupReason, Why};
+use crate::event::{GroupReason, Why};
 use crate::server::Call;
 use crate::stream::{Group, Log, OpenGroup};
 use crate::{Event, Id, Reply};
 
+/// The arguments of CREATE and SETID.
 struct Placement<'a> {
     key: &'a [u8],
     group: &'a [u8],
@@ -27,7 +28,7 @@ impl<'a> Placement<'a> {
             placement.entries_read =
                 match args::integer(args.option("ENTRIESREAD").ok_or_else(|| malformed(call))?)? {
                     ..-1 => {
-                        return Err(Error::number("value for ENTRIESREAD must be positive or -1"));
+                        return Err(Error::EntriesReadRange);
                     }
                     -1 => None,
                     count => Some(count),
@@ -43,20 +44,18 @@ impl<'a> Placement<'a> {
 }
 
 fn malformed(call: &Call<'_>) -> Error {
-    Error::subcommand_syntax("XGROUP", call.words[1])
+    Error::SubcommandSyntax { command: "XGROUP", name: call.words[1].into() }
 }
 
 fn key_required(key: &[u8]) -> Error {
-    Error::new(
-        Fault::NoKey { key: key.into() },
-        "The XGROUP subcommand requires the key to exist. Note that for CREATE you may want to use the MKSTREAM \
-         option to create an empty stream automatically.",
-    )
+    Error::KeyRequired(key.into())
 }
 
 fn open<'a>(call: &'a mut Call<'_>, key: &[u8], group: &[u8]) -> Result<OpenGroup<'a>> {
     let stream = call.server.keys.stream_mut(key)?.ok_or_else(|| key_required(key))?;
-    stream.open(group, call.events).ok_or_else(|| Error::no_group(key, group))
+    stream
+        .open(group, call.events)
+        .ok_or_else(|| Error::NoGroup { key: key.into(), group: group.into() })
 }
 
 pub fn create(call: &mut Call<'_>, args: Args<'_>) -> Result {
@@ -74,8 +73,7 @@ pub fn create(call: &mut Call<'_>, args: Args<'_>) -> Result {
         args::id(id)?
     };
     if existing.is_some_and(|stream| stream.groups().get(group).is_some()) {
-        let fault = Fault::GroupExists { key: key.into(), group: group.into() };
-        return Err(Error::new(fault, "-BUSYGROUP Consumer Group name already exists"));
+        return Err(Error::GroupExists { key: key.into(), group: group.into() });
     }
 
     call.ensure_stream(key)?;
@@ -87,6 +85,7 @@ pub fn create(call: &mut Call<'_>, args: Args<'_>) -> Result {
         before: None,
         after: Some(cursor),
         count: stream.entries().count_through(&cursor) as u64,
+        entries_read: group.entries_read(),
         reason: GroupReason::Created,
     });
     stream.groups.insert(group.name().clone(), group);
@@ -98,8 +97,9 @@ pub fn set_id(call: &mut Call<'_>, args: Args<'_>) -> Result {
     let repeated_option = (args.0.len() > 5).then(|| malformed(call));
     let mut group = open(call, key, group)?;
     repeated_option.map_or(Ok(()), Err)?;
-    group.jump_to(if args::is(id, "$") { group.log.last_id } else { args::id_or_edge(id, 0)? });
+    let id = if args::is(id, "$") { group.log.last_id } else { args::id_or_edge(id, 0)? };
     group.group.entries_read = placement.entries_read(group.log);
+    group.jump_to(id);
     Ok(Reply::OK)
 }
 
@@ -116,6 +116,7 @@ pub fn destroy(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         before: Some(group.cursor()),
         after: None,
         count: group.pending().len() as u64,
+        entries_read: None,
         reason: GroupReason::Destroyed,
     });
     Ok(Reply::Integer(1))
@@ -128,7 +129,7 @@ pub fn create_consumer(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         group.unchanged(None, Why::ConsumerExists { consumer: name.into() });
         return Ok(Reply::Integer(0));
     }
-    group.greet(name, now);
+    group.touch_consumer(name, now);
     Ok(Reply::Integer(1))
 }
 

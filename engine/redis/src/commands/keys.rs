@@ -1,10 +1,12 @@
-//! Commands on whole keys, and the two on strings that stream examples use.
+//! Commands on whole keys.
 
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
-use crate::event::{Fault, Why};
+use crate::event::Why;
 use crate::server::Call;
-use crate::{Reply, glob};
+use crate::{Capability, Key, Reply, glob};
+
+const TYPES: [&str; 6] = ["string", "list", "set", "zset", "hash", "stream"];
 
 pub fn del(call: &mut Call<'_>, args: Args<'_>) -> Result {
     let mut removed = 0;
@@ -21,28 +23,61 @@ pub fn exists(call: &mut Call<'_>, args: Args<'_>) -> Result {
     Ok(Reply::count(args.0.iter().filter(|key| call.server.keys().get(**key).is_some()).count()))
 }
 
+fn type_name(key: &Key) -> &'static str {
+    if key.stream().is_some() { "stream" } else { "string" }
+}
+
 pub fn type_of(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
-    let key = call.server.keys().get(args.word());
-    Ok(Reply::Status(
-        key.map_or("none", |key| if key.stream().is_some() { "stream" } else { "string" }),
-    ))
+    Ok(Reply::Status(call.server.keys().get(args.word()).map_or("none", type_name)))
+}
+
+pub fn dbsize(call: &mut Call<'_>, _: Args<'_>) -> Result {
+    Ok(Reply::count(call.server.keys().len()))
+}
+
+fn matching(call: &mut Call<'_>, pattern: &[u8], wanted_type: Option<&[u8]>) -> Reply {
+    call.server.work += call.server.keys().len() as u64;
+    let found = call.server.keys().iter().filter(|(name, key)| {
+        glob::matches(pattern, name) && wanted_type.is_none_or(|it| args::is(it, type_name(key)))
+    });
+    Reply::Array(found.map(|(name, _)| Reply::Bulk(name.clone())).collect())
 }
 
 pub fn keys(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
-    let pattern = args.word();
-    let found = call.server.keys().iter().filter(|(name, _)| glob::matches(pattern, name));
-    Ok(Reply::Array(found.map(|(name, _)| Reply::Bulk(name.clone())).collect()))
+    Ok(matching(call, args.word(), None))
+}
+
+/// COUNT is only a hint in Redis, so the first call returns every match and ends the scan.
+pub fn scan(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
+    let cursor = args::digits(args.word()).ok_or(Error::InvalidCursor)?;
+    let (mut pattern, mut wanted_type): (&[u8], _) = (b"*", None);
+    while !args.is_empty() {
+        if let Some(given) = args.option("MATCH") {
+            pattern = given;
+        } else if let Some(name) = args.option("TYPE") {
+            let is_known = TYPES.iter().any(|known| args::is(name, known));
+            if !is_known && call.server.release.has(Capability::ScanChecksType) {
+                return Err(Error::UnknownType(name.into()));
+            }
+            wanted_type = Some(name);
+        } else if args::integer(args.option("COUNT").ok_or(Error::Syntax)?)? < 1 {
+            return Err(Error::Syntax);
+        }
+    }
+    let found = match cursor {
+        0 => matching(call, pattern, wanted_type),
+        _ => Reply::Array(Vec::new()),
+    };
+    Ok(Reply::Array(vec![Reply::Text("0"), found]))
 }
 
 pub fn rename(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (from, to) = (args.word(), args.word());
-    call.server.keys().get(from).ok_or_else(|| Error::no_key(from))?;
+    call.server.keys().get(from).ok_or_else(|| Error::NoKey(from.into()))?;
     if from != to {
         call.server.keys.rename(from, to, call.events);
-        call.server.idempotent.remove(from);
-        call.server.idempotent.remove(to);
-        if call.server.stream(to).is_some_and(|stream| stream.idempotence.producers() > 0) {
-            call.server.idempotent.insert(to.into(), ());
+        if let Ok(Some(stream)) = call.server.keys.stream(to) {
+            call.server.idempotence_timers.schedule(stream);
         }
     }
     Ok(Reply::OK)
@@ -51,7 +86,7 @@ pub fn rename(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
 pub fn flush(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let _mode = args.flag("SYNC") || args.flag("ASYNC");
     if !args.is_empty() {
-        return Err(Error::syntax());
+        return Err(Error::Syntax);
     }
     for (name, _) in call.server.keys().clone().iter() {
         call.server.keys.remove(name, false, call.events);
@@ -59,38 +94,42 @@ pub fn flush(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     Ok(Reply::OK)
 }
 
-/// `amount` units of `unit_ms` after `base`, if that can be counted.
-fn expiry(amount: i64, unit_ms: i64, base: u64, command: &str) -> Result<i64> {
+/// The time that is `amount` units of `unit_ms` after `base`, if that can be counted.
+pub fn expiry_time(amount: i64, unit_ms: i64, base: u64, command: &'static str) -> Result<i64> {
     let time = amount.checked_mul(unit_ms).and_then(|ms| ms.checked_add_unsigned(base));
-    time.ok_or_else(|| invalid_expiry(command))
+    time.ok_or(Error::InvalidExpiry(command))
 }
 
-fn invalid_expiry(command: &str) -> Error {
-    Error::with(Fault::Number, "invalid expire time in '%' command", &[command.as_bytes()])
+/// Sets a key's expiry, or removes the key if that time has come.
+pub fn expire_at(call: &mut Call<'_>, key: &[u8], time: i64) {
+    if time <= call.server.now as i64 {
+        call.server.keys.remove(key, true, call.events);
+    } else {
+        call.server.keys.set_expiry(key, Some(time as u64), call.events);
+    }
 }
 
-pub fn expire(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
-    let (key, seconds, mut given) = (args.word(), args.word(), [false; 4]);
+pub fn expire(call: &mut Call<'_>, args: Args<'_>) -> Result {
+    expire_in(call, args, 1000, "EXPIRE")
+}
+
+pub fn pexpire(call: &mut Call<'_>, args: Args<'_>) -> Result {
+    expire_in(call, args, 1, "PEXPIRE")
+}
+
+fn expire_in(call: &mut Call<'_>, mut args: Args<'_>, unit_ms: i64, name: &'static str) -> Result {
+    let (key, amount, mut given) = (args.word(), args.word(), [false; 4]);
     while !args.is_empty() {
         let index = ["NX", "XX", "GT", "LT"].iter().position(|condition| args.flag(condition));
-        given[index
-            .ok_or_else(|| Error::with(Fault::Syntax, "Unsupported option %", &[args.word()]))?] =
-            true;
+        given[index.ok_or_else(|| Error::UnsupportedOption(args.word().into()))?] = true;
     }
     let [if_none, if_some, if_later, if_sooner] = given;
-    let clash = |options: &str| {
-        Err(Error::with(
-            Fault::Syntax,
-            "% options at the same time are not compatible",
-            &[options.as_bytes()],
-        ))
-    };
     if if_none && (if_some || if_later || if_sooner) {
-        return clash("NX and XX, GT or LT");
+        return Err(Error::NxWithOtherCondition);
     } else if if_later && if_sooner {
-        return clash("GT and LT");
+        return Err(Error::GtWithLt);
     }
-    let time = expiry(args::integer(seconds)?, 1000, call.server.now, "expire")?;
+    let time = expiry_time(args::integer(amount)?, unit_ms, call.server.now, name)?;
     let Some(found) = call.server.keys().get(key) else {
         return call.no_key(key, Reply::Integer(0));
     };
@@ -104,84 +143,18 @@ pub fn expire(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     Ok(Reply::Integer(i64::from(!refused)))
 }
 
-fn expire_at(call: &mut Call<'_>, key: &[u8], time: i64) {
-    if time <= call.server.now as i64 {
-        call.server.keys.remove(key, true, call.events);
-    } else {
-        call.server.keys.set_expiry(key, Some(time as u64), call.events);
-    }
+pub fn ttl(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
+    time_left(call, args.word(), 1000)
 }
 
-pub fn ttl(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
-    let key = args.word();
+pub fn pttl(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
+    time_left(call, args.word(), 1)
+}
+
+fn time_left(call: &mut Call<'_>, key: &[u8], unit_ms: u64) -> Result {
     let Some(found) = call.server.keys().get(key) else {
         return call.no_key(key, Reply::Integer(-2));
     };
-    let seconds = |time: u64| Reply::unsigned((time.saturating_sub(call.server.now) + 500) / 1000);
-    Ok(found.expires_at().map_or(Reply::Integer(-1), seconds))
-}
-
-pub fn get(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
-    let key = args.word();
-    let Some(found) = call.server.keys().get(key) else { return call.no_key(key, Reply::Nil) };
-    found.string().cloned().map(Reply::Bulk).ok_or_else(|| Error::wrong_type(key))
-}
-
-/// The keyword, the milliseconds in a unit, and whether it counts from now.
-const LIFETIMES: [(&str, i64, bool); 5] = [
-    ("EX", 1000, true),
-    ("PX", 1, true),
-    ("EXAT", 1000, false),
-    ("PXAT", 1, false),
-    ("KEEPTTL", 0, false),
-];
-
-pub fn set(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
-    let (key, value) = (args.word(), args.word());
-    let (mut must_exist, mut returns_old, mut lifetime) = (None, false, None::<(usize, &[u8])>);
-    while !args.is_empty() {
-        let clashes =
-            if let Some(index) = ["NX", "XX"].iter().position(|condition| args.flag(condition)) {
-                must_exist.replace(index == 1).is_some_and(|earlier| earlier != (index == 1))
-            } else if let Some(index) =
-                LIFETIMES.iter().position(|kind| args.keyword(kind.0, usize::from(kind.1 > 0)))
-            {
-                let amount = if LIFETIMES[index].1 > 0 { args.word() } else { b"" };
-                lifetime.replace((index, amount)).is_some_and(|earlier| earlier.0 != index)
-            } else {
-                returns_old = true;
-                !args.flag("GET")
-            };
-        if clashes {
-            return Err(Error::syntax());
-        }
-    }
-    let old = call.server.keys().get(key).cloned();
-    let time = match lifetime.map(|(index, amount)| (LIFETIMES[index], amount)) {
-        None => None,
-        Some(((_, 0, _), _)) => {
-            old.as_ref().and_then(|old| old.expires_at()).map(|time| time as i64)
-        }
-        Some(((_, unit_ms, from_now), amount)) => {
-            let amount = Some(args::integer(amount)?)
-                .filter(|&amount| amount > 0)
-                .ok_or_else(|| invalid_expiry("set"))?;
-            Some(expiry(amount, unit_ms, if from_now { call.server.now } else { 0 }, "set")?)
-        }
-    };
-    let old_value = match &old {
-        Some(old) if returns_old => {
-            Reply::Bulk(old.string().ok_or_else(|| Error::wrong_type(key))?.clone())
-        }
-        _ => Reply::Nil,
-    };
-    if must_exist.is_some_and(|must_exist| must_exist != old.is_some()) {
-        call.unchanged(key, None, if old.is_some() { Why::KeyExists } else { Why::NoKey });
-        return Ok(old_value);
-    }
-    call.server.keys.set_string(key, value, call.events);
-    if let Some(time) = time {
-        expire_at(call, key, time);
-    }
-    Ok(if returns_old { old_value } else { Reply::OK })
+    let rounded = |time: u64| (time.saturating_sub(call.server.now) + unit_ms / 2) / unit_ms;
+    Ok(found.expires_at().map(rounded).map_or(Reply::Integer(-1), Reply::unsigned))
 }

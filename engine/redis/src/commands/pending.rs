@@ -18,17 +18,25 @@ struct Filter<'a> {
 impl<'a> Filter<'a> {
     fn read(mut args: Args<'a>) -> Result<Self> {
         if !(3..=6).contains(&args.0.len()) {
-            return Err(Error::syntax());
+            return Err(Error::Syntax);
         }
         let least_idle = args.option("IDLE").map_or(Ok(0), args::integer)?;
-        let [start, end, most, rest @ ..] = args.0 else { return Err(Error::syntax()) };
+        let [start, end, most, rest @ ..] = args.0 else { return Err(Error::Syntax) };
         let most = args::saturated(args::integer(most)?);
         let (start, end) = (args::range_start(start)?, args::range_end(end)?);
         Ok(Self { least_idle, start, end, most, consumer: rest.first().copied() })
     }
 
-    fn rows(&self, group: &Group, ids: &mut dyn Iterator<Item = Id>, now: u64) -> Vec<Reply> {
+    /// The matching rows, and how many records were looked at.
+    fn rows(
+        &self,
+        group: &Group,
+        ids: &mut dyn Iterator<Item = Id>,
+        now: u64,
+    ) -> (Vec<Reply>, u64) {
+        let mut looked_at = 0;
         let row = |id: Id| {
+            looked_at += 1;
             let record @ Record { owner, deliveries, .. } = group.record(id)?;
             let idle = owner.as_ref().map(|_| record.idle(now) as i64);
             if idle.is_some_and(|idle| idle < self.least_idle) {
@@ -40,7 +48,8 @@ impl<'a> Filter<'a> {
             );
             Some(Reply::Array(vec![Reply::Id(id), owner, idle, Reply::unsigned(*deliveries)]))
         };
-        ids.take_while(|&id| id <= self.end).filter_map(row).take(self.most).collect()
+        let rows = ids.take_while(|&id| id <= self.end).filter_map(row).take(self.most).collect();
+        (rows, looked_at)
     }
 }
 
@@ -52,37 +61,47 @@ pub fn xpending(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         .keys
         .stream(key)?
         .and_then(|stream| Some((&stream.log, stream.groups().get(name)?)));
-    let (log, group) = found.ok_or_else(|| Error::no_key_or_group(key, name, ""))?;
+    let (log, group) = found.ok_or_else(|| Error::NoKeyOrGroup {
+        key: key.into(),
+        group: name.into(),
+        in_read: false,
+    })?;
     let Some(filter) = filter else {
         call.events.push(log.inspected(
             Some(group.name()),
             group.pending().len(),
             Inspection::PendingSummary,
         ));
+        call.server.work += group.consumers().len() as u64;
         return Ok(summary(group));
     };
 
     let (all, now) = (group.pending(), call.server.now);
-    let rows = match filter.consumer.map(|name| group.consumers().get(name).ok_or(name)) {
-        None => filter.rows(
-            group,
-            &mut all.iter_from(all.count_below(&filter.start)).map(|item| item.0),
-            now,
-        ),
-        Some(Ok(consumer)) => {
-            let own = consumer.pending();
-            filter.rows(
+    let (rows, looked_at) =
+        match filter.consumer.map(|name| group.consumers().get(name).ok_or(name)) {
+            None => filter.rows(
                 group,
-                &mut own.iter_from(own.count_below(&filter.start)).map(|item| item.0),
+                &mut all.iter_from(all.count_below(&filter.start)).map(|item| item.0),
                 now,
-            )
-        }
-        Some(Err(consumer)) => {
-            call.unchanged(key, Some(name), Why::NoConsumer { consumer: consumer.into() });
-            return Ok(Reply::Array(Vec::new()));
-        }
-    };
-    call.events.push(log.inspected(Some(group.name()), rows.len(), Inspection::PendingList));
+            ),
+            Some(Ok(consumer)) => {
+                let own = consumer.pending();
+                filter.rows(
+                    group,
+                    &mut own.iter_from(own.count_below(&filter.start)).map(|item| item.0),
+                    now,
+                )
+            }
+            Some(Err(consumer)) => {
+                call.unchanged(key, Some(name), Why::NoConsumer { consumer: consumer.into() });
+                return Ok(Reply::Array(Vec::new()));
+            }
+        };
+    call.server.work += looked_at;
+    call.events.push(match filter.start > filter.end {
+        true => log.unchanged(Some(group.name()), None, Why::StartAfterEnd),
+        false => log.inspected(Some(group.name()), rows.len(), Inspection::PendingList),
+    });
     Ok(Reply::Array(rows))
 }
 

@@ -3,7 +3,7 @@
 use crate::Reply;
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
-use crate::event::Inspection;
+use crate::event::{Inspection, Why};
 use crate::server::Call;
 
 pub fn xlen(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
@@ -28,7 +28,7 @@ fn range(call: &mut Call<'_>, mut args: Args<'_>, backwards: bool) -> Result {
     let (start, end) = if backwards { (to, from) } else { (from, to) };
     let (start, end, mut most) = (args::range_start(start)?, args::range_end(end)?, usize::MAX);
     while !args.is_empty() {
-        most = args::saturated(args::integer(args.option("COUNT").ok_or_else(Error::syntax)?)?);
+        most = args::saturated(args::integer(args.option("COUNT").ok_or(Error::Syntax)?)?);
     }
     let Some(stream) = call.server.keys.stream(key)? else {
         return call.no_key(key, Reply::Array(Vec::new()));
@@ -41,6 +41,9 @@ fn range(call: &mut Call<'_>, mut args: Args<'_>, backwards: bool) -> Result {
     if backwards {
         found.reverse();
     }
-    call.events.push(stream.log.inspected(None, count, Inspection::Entries));
+    call.events.push(match start > end {
+        true => stream.log.unchanged(None, None, Why::StartAfterEnd),
+        false => stream.log.inspected(None, count, Inspection::Entries),
+    });
     Ok(if most == 0 { Reply::NilArray } else { Reply::Array(found) })
 }

@@ -1,12 +1,20 @@
 //! XTRIM, and the trimming options that XADD shares with it.
 
-use super::take_policy;
-use crate::Reply;
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
 use crate::event::Why;
 use crate::server::{Call, Settings};
 use crate::stream::{Policy, Threshold, Trim};
+use crate::{Capability, Release, Reply};
+
+const POLICIES: [(&str, Policy); 3] =
+    [("KEEPREF", Policy::KeepRef), ("DELREF", Policy::DelRef), ("ACKED", Policy::Acked)];
+
+/// Takes a policy's keyword if one is next and none has been given, and says whether it did.
+pub fn take_policy(args: &mut Args<'_>, policy: &mut Option<Policy>) -> bool {
+    let found = POLICIES.iter().find(|(keyword, _)| policy.is_none() && args.flag(keyword));
+    found.map(|found| *policy = Some(found.1)).is_some()
+}
 
 #[derive(Default)]
 pub struct TrimOptions {
@@ -18,55 +26,43 @@ pub struct TrimOptions {
 
 impl TrimOptions {
     /// Takes the next option if it is about trimming, and says whether it was.
-    pub fn take(&mut self, args: &mut Args<'_>) -> Result<bool> {
+    pub fn take(&mut self, args: &mut Args<'_>, release: Release) -> Result<bool> {
         let by_length = args.keyword("MAXLEN", 1);
         if by_length || args.keyword("MINID", 1) {
             if self.threshold.is_some() {
-                return Err(Error::syntax_because(
-                    "MAXLEN and MINID options at the same time are not compatible",
-                ));
+                return Err(Error::TwoThresholds);
             }
             self.approximate = args.keyword("~", 1);
             let _exact = !self.approximate && args.keyword("=", 1);
             self.threshold = Some(match by_length {
                 true => Threshold::MaxLen(args::natural(
                     args.word(),
-                    "The MAXLEN argument must be >= 0.",
+                    Error::NegativeArgument("MAXLEN"),
                 )?),
                 false => Threshold::MinId(args::id(args.word())?),
             });
         } else if let Some(limit) = args.option("LIMIT") {
-            self.limit = Some(args::natural(limit, "The LIMIT argument must be >= 0.")?);
+            self.limit = Some(args::natural(limit, Error::NegativeArgument("LIMIT"))?);
         } else {
-            return Ok(take_policy(args, &mut self.policy));
+            return Ok(
+                release.has(Capability::DeletionPolicies) && take_policy(args, &mut self.policy)
+            );
         }
         Ok(true)
     }
 
-    pub fn trims(&self) -> bool {
-        self.threshold.is_some()
-    }
-
+    /// Checks the options together. `required` says that the command must trim.
     pub fn finish(self, settings: &Settings, required: bool) -> Result<Option<Trim>> {
-        let refusal = match (self.threshold, self.limit) {
-            (None, Some(1..)) => "LIMIT cannot be used without specifying a trimming strategy",
-            (None, _) if required => "XTRIM must be called with a trimming strategy",
-            (_, Some(_)) if !self.approximate => {
-                "LIMIT cannot be used without the special ~ option"
-            }
-            (threshold, limit) => {
-                let Self { approximate, policy, .. } = self;
-                let limit = limit.unwrap_or(if approximate { default_limit(settings) } else { 0 });
-                let policy = policy.unwrap_or_default();
-                return Ok(threshold.map(|threshold| Trim {
-                    threshold,
-                    approximate,
-                    limit,
-                    policy,
-                }));
-            }
-        };
-        Err(Error::syntax_because(refusal))
+        let Self { threshold, approximate, limit, policy } = self;
+        match (threshold, limit) {
+            (None, Some(1..)) => return Err(Error::LimitWithoutThreshold),
+            (None, _) if required => return Err(Error::NoThreshold),
+            (_, Some(_)) if !approximate => return Err(Error::LimitWithoutApproximation),
+            _ => {}
+        }
+        let limit = limit.unwrap_or(if approximate { default_limit(settings) } else { 0 });
+        let policy = policy.unwrap_or_default();
+        Ok(threshold.map(|threshold| Trim { threshold, approximate, limit, policy }))
     }
 }
 
@@ -81,17 +77,18 @@ fn default_limit(settings: &Settings) -> u64 {
 pub fn xtrim(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, mut options) = (args.word(), TrimOptions::default());
     while !args.is_empty() {
-        if !options.take(&mut args)? {
-            return Err(Error::syntax());
+        if !options.take(&mut args, call.server.release)? {
+            return Err(Error::Syntax);
         }
     }
     let trim = options.finish(&call.server.settings, true)?;
     let (Some(stream), Some(trim)) = (call.server.keys.stream_mut(key)?, trim) else {
         return call.no_key(key, Reply::Integer(0));
     };
-    let quiet = call.events.len();
+    call.server.work += stream.groups().len() as u64;
+    let events_before = call.events.len();
     let removed = stream.trim(trim, call.events);
-    if call.events.len() == quiet {
+    if call.events.len() == events_before {
         call.unchanged(key, None, Why::NothingToTrim);
     }
     Ok(Reply::unsigned(removed))

@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use crate::commands::{self, Command};
+use crate::commands;
 use crate::error::Error;
-use crate::event::Fault;
 use crate::tree::Tree;
 use crate::{Bytes, Protocol, WordIter, Words};
 
+/// One connection.
 #[derive(Clone, Debug, Default)]
 pub struct Client {
+    pub(crate) id: u64,
+    pub(crate) name: Option<Bytes>,
     pub(crate) protocol: Protocol,
     pub(crate) transaction: Option<Transaction>,
     pub(super) wait: Option<Rc<Wait>>,
@@ -19,9 +21,9 @@ pub struct Client {
 
 #[derive(Clone, Debug, Default)]
 pub struct Transaction {
-    pub commands: Tree<u64, (&'static Command, Words)>,
-    /// A command could not be queued.
-    pub spoilt: bool,
+    pub commands: Tree<u64, Words>,
+    /// A command could not be queued, so EXEC will run none.
+    pub has_errors: bool,
 }
 
 /// A blocked read. It is run again whenever one of its keys changes.
@@ -31,34 +33,63 @@ pub struct Wait {
     pub(crate) words: Words,
     pub(crate) keys: Vec<Bytes>,
     pub(crate) until: Option<u64>,
-    pub(crate) group: Option<Bytes>,
+    /// The group and the consumer, for XREADGROUP.
+    pub(crate) member: Option<(Bytes, Bytes)>,
     /// CLAIM's least idle time.
     pub(crate) claim: Option<u64>,
     /// Its place among all the waits that have begun.
-    pub(crate) turn: u64,
+    pub(crate) sequence: u64,
 }
 
 impl Wait {
+    /// The command that is waiting.
     pub fn words(&self) -> WordIter<'_> {
         self.words.iter()
     }
 
+    /// When it times out, if ever.
     pub fn until(&self) -> Option<u64> {
         self.until
+    }
+
+    /// The keys that it reads.
+    pub fn keys(&self) -> &[Bytes] {
+        &self.keys
+    }
+
+    /// The group and the consumer, if it is an XREADGROUP.
+    pub fn member(&self) -> Option<&(Bytes, Bytes)> {
+        self.member.as_ref()
     }
 }
 
 impl Transaction {
-    pub(super) fn push(&mut self, command: &'static Command, words: Words) {
-        self.commands.insert(self.commands.len() as u64, (command, words));
+    pub(super) fn push(&mut self, words: Words) {
+        self.commands.insert(self.commands.len() as u64, words);
     }
 }
 
 impl Client {
+    pub(super) fn new(id: u64) -> Self {
+        Self { id, ..Self::default() }
+    }
+
+    /// The name that CLIENT SETNAME gave it.
+    pub fn name(&self) -> Option<&Bytes> {
+        self.name.as_ref()
+    }
+
+    /// The protocol of its replies.
     pub fn protocol(&self) -> Protocol {
         self.protocol
     }
 
+    /// How many commands it has sent during its wait.
+    pub fn held(&self) -> usize {
+        self.held.len()
+    }
+
+    /// The read that it is blocked on.
     pub fn waiting(&self) -> Option<&Wait> {
         self.wait.as_deref()
     }
@@ -68,32 +99,30 @@ impl Client {
         self.transaction.as_ref().map(|transaction| transaction.commands.len())
     }
 
+    /// A command could not be queued, so its EXEC will run nothing.
+    pub fn has_failed_transaction(&self) -> bool {
+        self.transaction.as_ref().is_some_and(|transaction| transaction.has_errors)
+    }
+
     pub(super) fn hold(&mut self, words: Words) {
         self.held.insert(self.held.last().map_or(0, |last| last.0 + 1), words);
     }
 
     /// The next held command, unless it has to wait again.
-    pub(super) fn release(&mut self) -> Option<Words> {
-        let turn = self.held.first().filter(|_| self.wait.is_none())?.0;
-        self.held.remove(&turn)
+    pub(super) fn next_held(&mut self) -> Option<Words> {
+        let (first, _) = *self.held.first().filter(|_| self.wait.is_none())?;
+        self.held.remove(&first)
     }
 
-    /// A command that cannot even be queued spoils the transaction, and a bad EXEC ends it.
+    /// A command that cannot even be queued makes EXEC fail, and a malformed EXEC ends the transaction.
     pub(super) fn refuse(&mut self, words: &[&[u8]], error: Error) -> Error {
-        if words
-            .first()
-            .and_then(|name| commands::find(name))
-            .is_some_and(|found| found.name == "EXEC")
-        {
+        let command = words.first().and_then(|name| commands::find(name));
+        if command.is_some_and(|command| command.name == "EXEC") {
             self.transaction = None;
-            return Error::with(
-                Fault::Syntax,
-                "-EXECABORT Transaction discarded because of: %",
-                &[error.cause()],
-            );
+            return Error::ExecRefused(Box::new(error));
         }
         if let Some(transaction) = &mut self.transaction {
-            transaction.spoilt = true;
+            transaction.has_errors = true;
         }
         error
     }

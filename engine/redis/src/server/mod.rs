@@ -1,40 +1,54 @@
 //! The server: it takes commands and clock moves, and returns replies and events.
 
+mod call;
 mod client;
+mod clock;
 mod settings;
 mod waiting;
 
+pub use call::Call;
 pub use client::{Client, Transaction, Wait};
-pub use settings::{SETTINGS, Settings};
+use clock::{ClaimTimers, IdempotenceTimers};
+pub use settings::{Setting, Settings};
 use waiting::Waiters;
 
-use crate::args::Args;
-use crate::commands::{self, Command};
-use crate::error::{Error, Result};
-use crate::event::{ClientReason, Why};
+use crate::event::ClientReason;
 use crate::keyspace::Keyspace;
-use crate::stream::Idempotence;
 use crate::tree::Tree;
-use crate::{Bytes, Event, Key, Protocol, Reply, Stream, Words};
+use crate::{Bytes, Event, Key, Protocol, Release, Reply, Stream, Words, commands};
 
 /// The most that one command or clock move may produce, in replies and events. A short
 /// transaction could otherwise ask for more memory than there is.
 pub const OUTCOME_BYTES: u64 = 128 << 20;
-const EVENT_BYTES: u64 = 32;
+/// The room for events that a reused [`Outcome`] keeps.
 const SPARE_EVENTS: usize = 16;
 
-/// Cloning it takes constant time; the copies share whatever neither has changed.
-#[derive(Clone, Debug)]
+/// A Redis server with one database, no I/O and no clock of its own.
+///
+/// Three calls change it: [`execute`](Self::execute), [`advance`](Self::advance) and
+/// [`disconnect`](Self::disconnect). They may come in any order. Each runs to its end, and its
+/// [`Outcome`] has every reply that it caused, those for other clients included. The same calls
+/// from the same start always give the same outcomes.
+///
+/// Time moves only in `advance`, and only forwards. A caller that follows a real clock sleeps until
+/// [`next_deadline`](Self::next_deadline).
+///
+/// Cloning takes constant time: the copies share whatever neither has changed.
+#[derive(Clone, Debug, Default)]
 pub struct Server {
+    pub(crate) release: Release,
     pub(crate) now: u64,
     pub(crate) keys: Keyspace,
     pub(crate) settings: Settings,
-    /// The keys whose streams may remember idempotent messages.
-    pub(crate) idempotent: Tree<Bytes, ()>,
+    pub(crate) idempotence_timers: IdempotenceTimers,
+    claim_timers: ClaimTimers,
     clients: Tree<Bytes, Client>,
+    last_client_id: u64,
     waiters: Waiters,
-    /// The size of the outcome in the making.
+    /// The [`Outcome::size`] of the call that is running.
     pub(crate) produced: u64,
+    /// Its [`Outcome::work`].
+    pub(crate) work: u64,
 }
 
 /// What came of a command, a clock move or a disconnection.
@@ -42,12 +56,18 @@ pub struct Server {
 pub struct Outcome {
     /// Absent if there was no command, or if its client has to wait.
     pub reply: Option<Reply>,
+    /// The protocol in which to write `reply`.
     pub protocol: Protocol,
+    /// The client has to wait for its reply.
     pub blocked: bool,
+    /// What changed and what did not, in order.
     pub events: Vec<Event>,
+    /// The waiting clients that were answered, in order.
     pub woken: Vec<Woken>,
     /// Roughly the bytes of its replies and events.
     pub size: u64,
+    /// How many keys, groups, records or waiting clients it looked at besides those.
+    pub work: u64,
 }
 
 impl Outcome {
@@ -61,40 +81,48 @@ impl Outcome {
 /// The late reply to a waiting client's command.
 #[derive(Clone, Debug)]
 pub struct Woken {
+    /// The client that was waiting.
     pub client: Bytes,
+    /// Its reply.
     pub reply: Reply,
+    /// The protocol in which to write it.
     pub protocol: Protocol,
-}
-
-/// One command, as it runs.
-pub struct Call<'a> {
-    pub server: &'a mut Server,
-    pub events: &'a mut Vec<Event>,
-    pub client: &'a Bytes,
-    pub words: &'a [&'a [u8]],
-    pub protocol: Protocol,
-    pub in_transaction: bool,
-    /// Set by a read that has nothing to give yet. Its reply is then thrown away.
-    pub wait: Option<Wait>,
 }
 
 impl Server {
-    /// An empty server whose clock stands at `now`, in Unix milliseconds.
+    /// An empty Redis 8.8 whose clock stands at `now`, in Unix milliseconds.
     pub fn new(now: u64) -> Self {
-        let (keys, settings, idempotent, clients, waiters) = Default::default();
-        Self { now, keys, settings, idempotent, clients, waiters, produced: 0 }
+        Self::of_release(Release::default(), now)
     }
 
+    /// An empty server that answers as `release` does.
+    pub fn of_release(release: Release, now: u64) -> Self {
+        Self { release, now, ..Self::default() }
+    }
+
+    /// The release that it answers as.
+    pub fn release(&self) -> Release {
+        self.release
+    }
+
+    /// The clock, in Unix milliseconds.
     pub fn now(&self) -> u64 {
         self.now
     }
 
+    /// Every key, by name.
     pub fn keys(&self) -> &Tree<Bytes, Key> {
         self.keys.all()
     }
 
+    /// The stream at `key`, if it holds one.
     pub fn stream(&self, key: &[u8]) -> Option<&Stream> {
         self.keys().get(key)?.stream()
+    }
+
+    /// A group of the stream at `key`.
+    pub fn group(&self, key: &[u8], group: &[u8]) -> Option<&crate::Group> {
+        self.stream(key)?.groups().get(group)
     }
 
     /// The clients that have sent a command since they were last disconnected.
@@ -115,25 +143,37 @@ impl Server {
         outcome.events.shrink_to(SPARE_EVENTS);
         outcome.woken.clear();
         (outcome.reply, outcome.protocol) = self.dispatch(client, words, &mut outcome.events);
-        self.serve_waiters(outcome);
+        self.serve_ready_keys(0, outcome);
+        self.run_held_commands(&mut 0, outcome);
         outcome.blocked = outcome.reply.is_none();
-        outcome.size = std::mem::take(&mut self.produced);
+        self.finish(outcome);
     }
 
     /// Ends a client's wait or transaction. What its consumers have pending stays.
     pub fn disconnect(&mut self, client: &Bytes) -> Outcome {
-        self.end_wait(client);
-        self.clients.remove(client);
-        let events =
-            vec![Event::Client { client: client.clone(), reason: ClientReason::Disconnected }];
-        Outcome { events, ..Outcome::default() }
+        let mut outcome = Outcome::default();
+        self.remove_client(client, &mut outcome.events);
+        outcome
     }
 
+    pub(crate) fn remove_client(&mut self, client: &Bytes, events: &mut Vec<Event>) {
+        self.end_wait(client);
+        self.waiters.held_commands -= self.clients.remove(client).map_or(0, |it| it.held());
+        events.push(Event::Client { client: client.clone(), reason: ClientReason::Disconnected });
+    }
+
+    /// The client with this name, which connects if it is new.
     pub(crate) fn client(&mut self, name: &Bytes) -> &mut Client {
         if self.clients.get(name).is_none() {
-            self.clients.insert(name.clone(), Client::default());
+            self.last_client_id += 1;
+            self.clients.insert(name.clone(), Client::new(self.last_client_id));
         }
         self.clients.get_mut(name).expect("just inserted")
+    }
+
+    fn finish(&mut self, outcome: &mut Outcome) {
+        outcome.size = std::mem::take(&mut self.produced);
+        outcome.work = std::mem::take(&mut self.work);
     }
 
     /// Holds, queues, runs or refuses a command.
@@ -143,6 +183,8 @@ impl Server {
         words: &[&[u8]],
         events: &mut Vec<Event>,
     ) -> (Option<Reply>, Protocol) {
+        let release = self.release;
+        let report = |reason| Event::Client { client: client.clone(), reason };
         let state = match self.clients.get_mut(client) {
             Some(known) => known,
             None => self.client(client),
@@ -150,18 +192,22 @@ impl Server {
         let protocol = state.protocol;
         if state.wait.is_some() {
             state.hold(Words::of(words));
-            events.push(Event::Client { client: client.clone(), reason: ClientReason::Held });
+            self.waiters.held_commands += 1;
+            events.push(report(ClientReason::Held));
             return (None, protocol);
         }
-        let command = match (commands::check(words), &mut state.transaction) {
+        let command = match (commands::check(words, release), &mut state.transaction) {
             (Ok(command), Some(transaction)) if command.is_queued() => {
-                transaction.push(command, Words::of(words));
-                events.push(Event::Client { client: client.clone(), reason: ClientReason::Queued });
+                transaction.push(Words::of(words));
+                events.push(report(ClientReason::Queued));
                 return (Some(Reply::Status("QUEUED")), protocol);
             }
             (Ok(command), _) => command,
-            (Err(error), _) => return (Some(state.refuse(words, error).report(events)), protocol),
+            (Err(error), _) => {
+                return (Some(state.refuse(words, error).report(release, events)), protocol);
+            }
         };
+
         let mut call = Call {
             server: self,
             events,
@@ -174,56 +220,8 @@ impl Server {
         let reply = call.run(command);
         let Call { protocol, wait, .. } = call;
         let Some(wait) = wait else { return (Some(reply), protocol) };
-        events.push(Event::Client {
-            client: client.clone(),
-            reason: ClientReason::Blocked { until: wait.until },
-        });
+        events.push(report(ClientReason::Blocked { until: wait.until }));
         self.begin_wait(client, wait);
         (None, protocol)
-    }
-}
-
-impl Call<'_> {
-    pub fn run(&mut self, command: &Command) -> Reply {
-        let (produced, events) = (self.server.produced, self.events.len());
-        if produced > OUTCOME_BYTES {
-            return Reply::Nil;
-        }
-        let args = Args(&self.words[command.name_words()..]);
-        let reply =
-            (command.run)(self, args).unwrap_or_else(|error: Error| error.report(self.events));
-        let events = (self.events.len() - events) as u64;
-        // This replaces what the command counted as it went.
-        self.server.produced = produced + reply.size() + events * EVENT_BYTES;
-        reply
-    }
-
-    /// The stream at `key`, which is created if it is missing.
-    pub fn ensure_stream(&mut self, key: &[u8]) -> Result<()> {
-        if self.server.keys.stream(key)?.is_none() {
-            let settings = &self.server.settings;
-            let idempotence = Idempotence::new(settings.idmp_duration(), settings.idmp_max_size());
-            self.server.keys.add_stream(Stream::new(key.into(), idempotence), self.events);
-        }
-        Ok(())
-    }
-
-    pub fn unchanged(&mut self, key: &[u8], group: Option<&[u8]>, reason: Why) {
-        self.events.push(Event::Unchanged {
-            key: key.into(),
-            group: group.map(Bytes::from),
-            id: None,
-            reason,
-        });
-    }
-
-    /// For commands that treat a missing key as empty.
-    pub fn no_key(&mut self, key: &[u8], reply: Reply) -> Result {
-        self.unchanged(key, None, Why::NoKey);
-        Ok(reply)
-    }
-
-    pub fn report_client(&mut self, reason: ClientReason) {
-        self.events.push(Event::Client { client: self.client.clone(), reason });
     }
 }

@@ -3,24 +3,50 @@
 use std::ops::RangeInclusive;
 
 use crate::stream::NodeLimits;
+use crate::{Capability, Release};
 
-pub struct Setting {
-    pub name: &'static str,
-    pub range: RangeInclusive<i64>,
-    /// Whether it takes a unit, as in `4kb`.
-    pub is_size: bool,
+/// A setting that CONFIG reads and changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// The most entries in a storage node.
+    NodeMaxEntries,
+    /// The most bytes in a storage node.
+    NodeMaxBytes,
+    /// For how many seconds a new stream remembers an idempotent message.
+    IdmpDuration,
+    /// How many messages of each producer a new stream remembers.
+    IdmpMaxSize,
 }
 
-pub static SETTINGS: [Setting; 4] = [
-    Setting { name: "stream-node-max-entries", range: 0..=i64::MAX, is_size: false },
-    Setting { name: "stream-node-max-bytes", range: 0..=i64::MAX, is_size: true },
-    Setting { name: "stream-idmp-duration", range: 1..=86_400, is_size: false },
-    Setting { name: "stream-idmp-maxsize", range: 1..=10_000, is_size: false },
-];
+impl Setting {
+    /// The settings that `release` has.
+    pub fn available(release: Release) -> impl Iterator<Item = Self> {
+        let all = [Self::NodeMaxEntries, Self::NodeMaxBytes, Self::IdmpDuration, Self::IdmpMaxSize];
+        all.into_iter().take(if release.has(Capability::Idempotence) { 4 } else { 2 })
+    }
 
-/// The values, in the order of [`SETTINGS`].
+    /// Its name in CONFIG.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NodeMaxEntries => "stream-node-max-entries",
+            Self::NodeMaxBytes => "stream-node-max-bytes",
+            Self::IdmpDuration => "stream-idmp-duration",
+            Self::IdmpMaxSize => "stream-idmp-maxsize",
+        }
+    }
+
+    pub(crate) fn range(self) -> RangeInclusive<i64> {
+        match self {
+            Self::NodeMaxEntries | Self::NodeMaxBytes => 0..=i64::MAX,
+            Self::IdmpDuration => 1..=86_400,
+            Self::IdmpMaxSize => 1..=10_000,
+        }
+    }
+}
+
+/// The value of each [`Setting`].
 #[derive(Clone, Copy, Debug)]
-pub struct Settings(pub [u64; 4]);
+pub struct Settings([u64; 4]);
 
 impl Default for Settings {
     fn default() -> Self {
@@ -29,15 +55,19 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn get(&self, setting: Setting) -> u64 {
+        self.0[setting as usize]
+    }
+
+    /// Returns the earlier value.
+    pub fn replace(&mut self, setting: Setting, value: u64) -> u64 {
+        std::mem::replace(&mut self.0[setting as usize], value)
+    }
+
     pub fn node_limits(&self) -> NodeLimits {
-        NodeLimits { entries: self.0[0], bytes: self.0[1] }
-    }
-
-    pub fn idmp_duration(&self) -> u64 {
-        self.0[2]
-    }
-
-    pub fn idmp_max_size(&self) -> u64 {
-        self.0[3]
+        NodeLimits {
+            entries: self.get(Setting::NodeMaxEntries),
+            bytes: self.get(Setting::NodeMaxBytes),
+        }
     }
 }

@@ -5,28 +5,43 @@ use crate::event::{ConsumerReason, GroupReason, MAX_DELIVERIES, PendingReason, R
 use crate::tree::Tree;
 use crate::{Bytes, Event, Id};
 
+/// A consumer group.
 #[derive(Clone, Debug)]
 pub struct Group {
     name: Bytes,
     cursor: Id,
     pub(crate) entries_read: Option<i64>,
     pending: Tree<Id, Pending>,
-    /// The order in which XREADGROUP CLAIM takes the pending entries.
-    line: Tree<Place, Id>,
-    turns: u64,
+    /// The pending entries that have data, in the order that XREADGROUP CLAIM takes them.
+    claim_queue: Tree<QueuePlace, Id>,
+    /// The dangling ones, in the same order. They are apart so that no read has to scan them.
+    dangling_queue: Tree<QueuePlace, Id>,
+    /// How many times a record has been written.
+    writes: u64,
     consumers: Tree<Bytes, Consumer>,
 }
 
-/// Zero if released and otherwise the delivery time plus one; then the turn.
-type Place = (u64, u64);
+/// Released entries come first, since they have no delivery time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct QueuePlace {
+    delivered_at: Option<u64>,
+    sequence: u64,
+}
 
+impl QueuePlace {
+    /// It lies after every released entry, and before every other.
+    const FIRST_OWNED: Self = Self { delivered_at: Some(0), sequence: 0 };
+}
+
+/// One entry of a Pending Entries List.
 #[derive(Clone, Debug)]
 pub struct Pending {
     record: Record,
-    /// Of two entries with one delivery time, the one touched last comes last.
-    turn: u64,
+    /// Orders records with the same delivery time: the one written last comes last.
+    sequence: u64,
 }
 
+/// A consumer of a group.
 #[derive(Clone, Debug)]
 pub struct Consumer {
     pending: Tree<Id, ()>,
@@ -35,20 +50,20 @@ pub struct Consumer {
 }
 
 impl Pending {
+    /// Its owner, delivery time and delivery count.
     pub fn record(&self) -> &Record {
         &self.record
     }
 
-    fn place(&self) -> Place {
-        (
-            self.record.owner.as_ref().map_or(0, |_| self.record.delivered_at.saturating_add(1)),
-            self.turn,
-        )
+    fn place(&self) -> QueuePlace {
+        let delivered_at = self.record.owner.as_ref().map(|_| self.record.delivered_at);
+        QueuePlace { delivered_at, sequence: self.sequence }
     }
 }
 
 impl Record {
-    pub(crate) fn idle(&self, now: u64) -> u64 {
+    /// The time since its last delivery.
+    pub fn idle(&self, now: u64) -> u64 {
         now.saturating_sub(self.delivered_at)
     }
 
@@ -63,6 +78,7 @@ impl Record {
 }
 
 impl Consumer {
+    /// The IDs that it owns.
     pub fn pending(&self) -> &Tree<Id, ()> {
         &self.pending
     }
@@ -80,10 +96,20 @@ impl Consumer {
 
 impl Group {
     pub(crate) fn new(name: Bytes, cursor: Id, entries_read: Option<i64>) -> Self {
-        let (pending, line, consumers) = Default::default();
-        Self { name, cursor, entries_read, pending, line, turns: 0, consumers }
+        let (pending, claim_queue, dangling_queue, consumers) = Default::default();
+        Self {
+            name,
+            cursor,
+            entries_read,
+            pending,
+            claim_queue,
+            dangling_queue,
+            writes: 0,
+            consumers,
+        }
     }
 
+    /// The group's name.
     pub fn name(&self) -> &Bytes {
         &self.name
     }
@@ -93,37 +119,69 @@ impl Group {
         self.cursor
     }
 
+    /// How many entries it has read, where Redis can tell.
     pub fn entries_read(&self) -> Option<i64> {
         self.entries_read
     }
 
+    /// The Pending Entries List.
     pub fn pending(&self) -> &Tree<Id, Pending> {
         &self.pending
     }
 
+    /// The consumers, by name.
     pub fn consumers(&self) -> &Tree<Bytes, Consumer> {
         &self.consumers
     }
 
     /// How many pending entries XNACK has released.
     pub fn released(&self) -> usize {
-        self.line.count_below(&(1, 0))
+        self.count_before(QueuePlace::FIRST_OWNED)
+    }
+
+    /// How many of the released entries are still in the stream, so that a claim can deliver them.
+    pub fn released_with_data(&self) -> usize {
+        self.claim_queue.count_below(&QueuePlace::FIRST_OWNED)
     }
 
     /// How many released entries are ahead of this one, if it is released.
-    pub fn place_in_line(&self, id: Id) -> Option<usize> {
+    pub fn released_before(&self, id: Id) -> Option<usize> {
         let pending = self.pending.get(&id).filter(|pending| pending.record.owner.is_none())?;
-        self.line.rank(&pending.place()).ok()
+        Some(self.count_before(pending.place()))
     }
 
-    pub(crate) fn record(&self, id: Id) -> Option<&Record> {
+    fn count_before(&self, place: QueuePlace) -> usize {
+        self.claim_queue.count_below(&place) + self.dangling_queue.count_below(&place)
+    }
+
+    /// How many pending entries are gone from the stream.
+    pub fn dangling(&self) -> usize {
+        self.dangling_queue.len()
+    }
+
+    /// The record of `id`, if it is pending.
+    pub fn record(&self, id: Id) -> Option<&Record> {
         self.pending.get(&id).map(Pending::record)
     }
 
-    /// Each pending ID with its delivery time: the released first, and then the oldest.
-    pub(crate) fn line(&self) -> impl Iterator<Item = (Id, u64)> {
-        self.line.iter().map(|((time, _), id)| (*id, time.saturating_sub(1)))
+    /// Each pending ID that has data, with its delivery time: the released first, in the order of
+    /// their release and with the time 0, and then the others, oldest first.
+    pub fn claim_queue(&self) -> impl Iterator<Item = (Id, u64)> {
+        in_order(&self.claim_queue)
     }
+
+    /// Like [`Group::claim_queue`], for the dangling IDs.
+    pub fn dangling_queue(&self) -> impl Iterator<Item = (Id, u64)> {
+        in_order(&self.dangling_queue)
+    }
+
+    fn queue(&mut self, dangling: bool) -> &mut Tree<QueuePlace, Id> {
+        if dangling { &mut self.dangling_queue } else { &mut self.claim_queue }
+    }
+}
+
+fn in_order(queue: &Tree<QueuePlace, Id>) -> impl Iterator<Item = (Id, u64)> {
+    queue.iter().map(|(place, id)| (*id, place.delivered_at.unwrap_or(0)))
 }
 
 /// A group that is being changed, with what it needs to report the changes.
@@ -137,18 +195,20 @@ impl OpenGroup<'_> {
     /// Sets or removes the record of `id`, and says whether there was one before.
     pub fn put(&mut self, id: Id, after: Option<Record>, reason: PendingReason) -> bool {
         let group = &mut *self.group;
-        group.turns += 1;
-        let new = after.clone().map(|record| Pending { record, turn: group.turns });
+        group.writes += 1;
+        let new = after.clone().map(|record| Pending { record, sequence: group.writes });
         let new_place = new.as_ref().map(Pending::place);
         let old = match new {
             Some(new) => group.pending.insert(id, new),
             None => group.pending.remove(&id),
         };
-        if let Some(old) = &old {
-            group.line.remove(&old.place());
-        }
+        let dangling = match &old {
+            Some(old) if group.claim_queue.remove(&old.place()).is_some() => false,
+            Some(old) => group.dangling_queue.remove(&old.place()).is_some(),
+            None => false,
+        };
         if let Some(place) = new_place {
-            group.line.insert(place, id);
+            group.queue(dangling).insert(place, id);
         }
 
         let before = old.map(|old| old.record);
@@ -164,14 +224,25 @@ impl OpenGroup<'_> {
         }
         let existed = before.is_some();
         if existed || after.is_some() {
-            self.report(id, before, after, reason);
+            // DELREF has removed the entry just before its records.
+            self.report(
+                id,
+                before,
+                after,
+                dangling || reason == PendingReason::DroppedByDelref,
+                reason,
+            );
         }
         existed
     }
 
-    pub fn report_dangling(&mut self, id: Id) {
-        let record = self.group.record(id).cloned();
-        self.report(id, record.clone(), record, PendingReason::Dangled);
+    /// Notes that the entry of a pending `id` has left the stream, or has come back.
+    pub fn set_dangling(&mut self, id: Id, dangling: bool) {
+        let Some(pending) = self.group.pending.get(&id).cloned() else { return };
+        self.group.queue(!dangling).remove(&pending.place());
+        self.group.queue(dangling).insert(pending.place(), id);
+        let reason = if dangling { PendingReason::Dangled } else { PendingReason::Restored };
+        self.report(id, Some(pending.record.clone()), Some(pending.record), dangling, reason);
     }
 
     fn report(
@@ -179,10 +250,10 @@ impl OpenGroup<'_> {
         id: Id,
         before: Option<Record>,
         after: Option<Record>,
+        dangling: bool,
         reason: PendingReason,
     ) {
         let (key, group) = (self.log.key.clone(), self.group.name.clone());
-        let dangling = reason != PendingReason::Delivered && !self.log.has(id);
         self.events.push(Event::Pending { key, group, id, before, after, dangling, reason });
     }
 
@@ -192,6 +263,11 @@ impl OpenGroup<'_> {
 
     pub fn report_not_pending(&mut self, id: Id) {
         self.unchanged(Some(id), if self.log.has(id) { Why::NotPending } else { Why::NoEntry });
+    }
+
+    /// Whether `>` has an entry to deliver.
+    pub fn has_unread(&self) -> bool {
+        self.log.entries().last().is_some_and(|(id, _)| *id > self.group.cursor)
     }
 
     /// Moves the last delivered ID past `count` entries.
@@ -204,6 +280,7 @@ impl OpenGroup<'_> {
             before,
             after: Some(after),
             count: count as u64,
+            entries_read: self.group.entries_read,
             reason,
         });
     }
@@ -214,7 +291,7 @@ impl OpenGroup<'_> {
     }
 
     /// Notes that a consumer was seen, creating it if need be, and returns its shared name.
-    pub fn greet(&mut self, name: &[u8], now: u64) -> Bytes {
+    pub fn touch_consumer(&mut self, name: &[u8], now: u64) -> Bytes {
         if let Some((name, consumer)) = self.group.consumers.item_mut(name) {
             consumer.seen_at = now;
             return name.clone();
@@ -227,7 +304,7 @@ impl OpenGroup<'_> {
     }
 
     /// Notes that a consumer was given an entry.
-    pub fn activate(&mut self, name: &[u8], now: u64) {
+    pub fn mark_active(&mut self, name: &[u8], now: u64) {
         if let Some(consumer) = self.group.consumers.get_mut(name) {
             consumer.active_at = Some(now);
         }

@@ -1,16 +1,15 @@
 //! What a stream remembers of each producer's messages, so that a repeat adds nothing.
 
+use crate::event::IdempotenceCounts;
 use crate::tree::Tree;
 use crate::{Bytes, Id, Words};
 
 #[derive(Clone, Debug)]
 pub struct Idempotence {
-    /// In seconds.
-    pub duration: u64,
-    pub max_size: u64,
-    pub added: u64,
-    pub duplicates: u64,
+    counts: IdempotenceCounts,
     producers: Tree<Bytes, Producer>,
+    /// Each producer, by the time at which its oldest message expires.
+    expiries: Tree<(u64, Bytes), ()>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,66 +54,85 @@ impl Producer {
         }
     }
 
-    fn oldest(&self) -> Option<&Id> {
-        self.ids.get(&self.arrivals.first()?.1)
+    /// A message's age is that of its entry's ID. A producer with no message is due at once.
+    fn next_expiry(&self, duration_s: u64) -> u64 {
+        let oldest = self.arrivals.first().and_then(|(_, message)| self.ids.get(message));
+        oldest.map_or(0, |id| id.ms.saturating_add(duration_s * 1000))
     }
 }
 
 impl Idempotence {
     pub fn new(duration: u64, max_size: u64) -> Self {
-        Self { duration, max_size, added: 0, duplicates: 0, producers: Tree::default() }
+        let counts = IdempotenceCounts { duration, max_size, ..IdempotenceCounts::default() };
+        Self { counts, producers: Tree::default(), expiries: Tree::default() }
     }
 
-    pub fn producers(&self) -> usize {
-        self.producers.len()
-    }
-
-    pub fn messages(&self) -> usize {
-        self.producers.iter().map(|(_, producer)| producer.ids.len()).sum()
+    pub fn counts(&self) -> IdempotenceCounts {
+        IdempotenceCounts { producers: self.producers.len() as u64, ..self.counts }
     }
 
     pub fn find(&self, key: &MessageKey) -> Option<Id> {
         self.producers.get(&key.producer)?.ids.get(&key.message).copied()
     }
 
-    /// Redis tracks a producer from its first XADD, even one that then fails.
-    pub fn meet(&mut self, key: &MessageKey) {
-        if self.producers.get(&key.producer).is_none() {
-            self.producers.insert(key.producer.clone(), Producer::default());
-        }
+    pub fn count_duplicate(&mut self) {
+        self.counts.duplicates += 1;
     }
 
-    pub fn record(&mut self, key: MessageKey, id: Id) {
-        let mut producer = self.producers.remove(&key.producer).unwrap_or_default();
-        producer.ids.insert(key.message.clone(), id);
-        producer.arrivals.insert(self.added, key.message);
-        if producer.ids.len() as u64 > self.max_size {
+    /// Remembers the producer and, if its entry was added, the message.
+    pub fn record(&mut self, key: &MessageKey, id: Option<Id>) {
+        let mut producer = self.take(&key.producer);
+        if let Some(id) = id {
+            producer.ids.insert(key.message.clone(), id);
+            producer.arrivals.insert(self.counts.added, key.message.clone());
+            self.counts.added += 1;
+        }
+        if producer.ids.len() as u64 > self.counts.max_size {
             producer.forget_oldest();
         }
-        self.producers.insert(key.producer, producer);
-        self.added += 1;
+        self.put(key.producer.clone(), producer);
     }
 
     /// Any change forgets every message.
-    pub fn configure(&mut self, duration: u64, max_size: u64) {
-        if (duration, max_size) != (self.duration, self.max_size) {
-            (self.duration, self.max_size, self.producers) = (duration, max_size, Tree::default());
+    pub fn configure(&mut self, duration: Option<u64>, max_size: Option<u64>) {
+        let old = self.counts;
+        let (duration, max_size) =
+            (duration.unwrap_or(old.duration), max_size.unwrap_or(old.max_size));
+        if (duration, max_size) != (old.duration, old.max_size) {
+            self.counts = IdempotenceCounts { duration, max_size, messages: 0, ..old };
+            (self.producers, self.expiries) = Default::default();
         }
     }
 
-    /// A message's age is that of its entry's ID.
+    pub fn next_expiry(&self) -> Option<u64> {
+        self.expiries.first().map(|((time, _), ())| *time)
+    }
+
     pub fn expire(&mut self, now: u64) {
-        let is_old = |id: &Id| id.ms.saturating_add(self.duration * 1000) <= now;
-        let due =
-            self.producers.iter().filter(|(_, producer)| producer.oldest().is_none_or(is_old));
-        for name in due.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
-            let mut producer = self.producers.remove(&name).unwrap_or_default();
-            while producer.oldest().is_some_and(is_old) {
+        while let Some(((time, name), ())) = self.expiries.first().cloned()
+            && time <= now
+        {
+            let mut producer = self.take(&name);
+            while !producer.ids.is_empty() && producer.next_expiry(self.counts.duration) <= now {
                 producer.forget_oldest();
             }
             if !producer.ids.is_empty() {
-                self.producers.insert(name, producer);
+                self.put(name, producer);
             }
         }
+    }
+
+    /// Takes a producer out to be changed. [`Self::put`] puts it back.
+    fn take(&mut self, name: &Bytes) -> Producer {
+        let producer = self.producers.remove(name).unwrap_or_default();
+        self.expiries.remove(&(producer.next_expiry(self.counts.duration), name.clone()));
+        self.counts.messages -= producer.ids.len() as u64;
+        producer
+    }
+
+    fn put(&mut self, name: Bytes, producer: Producer) {
+        self.expiries.insert((producer.next_expiry(self.counts.duration), name.clone()), ());
+        self.counts.messages += producer.ids.len() as u64;
+        self.producers.insert(name, producer);
     }
 }

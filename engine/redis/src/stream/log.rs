@@ -12,6 +12,7 @@ use crate::{Bytes, Event, Id, WordIter, Words};
 pub struct Fields(Rc<[u8]>);
 
 impl Fields {
+    /// The names and values, in turn.
     pub fn iter(&self) -> WordIter<'_> {
         WordIter::over(&self.0)
     }
@@ -23,6 +24,8 @@ pub struct Log {
     entries: Tree<Id, Fields>,
     pub nodes: Nodes,
     pub last_id: Id,
+    /// The highest ID that an entry has ever had. XSETID can put `last_id` below it.
+    pub highest_id: Id,
     pub max_deleted_id: Id,
     pub added: u64,
 }
@@ -30,7 +33,8 @@ pub struct Log {
 impl Log {
     pub fn new(key: Bytes) -> Self {
         let (entries, nodes) = Default::default();
-        Self { key, entries, nodes, last_id: Id::MIN, max_deleted_id: Id::MIN, added: 0 }
+        let (last_id, highest_id, max_deleted_id) = (Id::MIN, Id::MIN, Id::MIN);
+        Self { key, entries, nodes, last_id, highest_id, max_deleted_id, added: 0 }
     }
 
     pub fn entries(&self) -> &Tree<Id, Fields> {
@@ -55,6 +59,7 @@ impl Log {
         self.nodes.append(id, words, &fields, limits);
         self.entries.insert(id, fields);
         self.last_id = id;
+        self.highest_id = self.highest_id.max(id);
         self.added = self.added.wrapping_add(1);
     }
 

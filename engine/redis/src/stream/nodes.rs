@@ -19,10 +19,10 @@ pub struct NodeLimits {
 
 /// By the ID of the first entry that each took.
 #[derive(Clone, Debug, Default)]
-pub struct Nodes(Tree<Id, Node>);
+pub struct Nodes(Tree<Id, StorageNode>);
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct StorageNode {
     pub live: u64,
     deleted: u64,
     /// The last ID that it took, deleted or not.
@@ -34,7 +34,7 @@ pub struct Node {
 }
 
 impl Nodes {
-    pub fn all(&self) -> &Tree<Id, Node> {
+    pub fn all(&self) -> &Tree<Id, StorageNode> {
         &self.0
     }
 
@@ -48,7 +48,7 @@ impl Nodes {
                 let size = FRAMING + names_size();
                 self.0.insert(
                     id,
-                    Node { live: 0, deleted: 0, last: id, size, model: fields.clone() },
+                    StorageNode { live: 0, deleted: 0, last: id, size, model: fields.clone() },
                 );
                 id
             }
@@ -67,7 +67,7 @@ impl Nodes {
         node.last = id;
     }
 
-    fn holding(&self, id: Id) -> Option<&(Id, Node)> {
+    fn holding(&self, id: Id) -> Option<&(Id, StorageNode)> {
         self.0.at(self.0.count_through(&id).checked_sub(1)?)
     }
 
@@ -82,13 +82,13 @@ impl Nodes {
 
     /// Frees the node that `id` belongs to, if nothing in it is live.
     pub fn free_if_empty(&mut self, id: Id) {
-        if let Some(&(first, Node { live: 0, .. })) = self.holding(id) {
+        if let Some(&(first, StorageNode { live: 0, .. })) = self.holding(id) {
             self.0.remove(&first);
         }
     }
 }
 
-impl Node {
+impl StorageNode {
     fn has_room(&self, words: &[&[u8]], limits: NodeLimits) -> bool {
         let size = self.size + integer_size(self.live as i64) + integer_size(self.deleted as i64);
         let incoming: u64 = words.iter().map(|word| word.len() as u64).sum();

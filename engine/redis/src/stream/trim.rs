@@ -61,11 +61,12 @@ impl Stream {
             if !whole && trim.approximate && trim.policy == Policy::KeepRef {
                 return Some((Why::WholeNodesOnly { size: node.live }, passed));
             }
+            let groups = self.unfinished_groups(*first, node.last, trim.policy == Policy::Acked);
             let mut rank = self.entries().count_below(first);
             for _ in 0..node.live {
                 let id = self.entries().at(rank).map(|entry| entry.0);
                 let Some(id) = id.filter(|&id| self.exceeds(trim.threshold, id)) else { break };
-                let removal = self.remove(id, trim.policy, EntryReason::Trimmed, events);
+                let removal = self.remove(id, trim.policy, EntryReason::Trimmed, &groups, events);
                 rank += usize::from(removal == Removal::Held);
             }
             passed = node.last;

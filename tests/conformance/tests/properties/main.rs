@@ -8,7 +8,7 @@ use pelscope_conformance::engine::{answers, apply, peek};
 use pelscope_conformance::generate::episode;
 use pelscope_conformance::shrink::shrink;
 use pelscope_conformance::{Input, Script, Wire, first_client};
-use pelscope_redis::{Event, Frame, Outcome, Server, cli};
+use pelscope_redis::{Event, Outcome, Server, cli};
 use picture::{Picture, dump};
 
 struct Step<'a> {
@@ -98,8 +98,9 @@ fn no_command_panics_and_every_reply_can_be_printed() {
     for_each_step(scripts, |step| {
         for answer in answers(step.input, step.outcome) {
             Wire::parse(&answer.wire);
-            assert!(!Frame::parse(&answer.wire).unwrap().text().is_empty());
         }
+        let reply = step.outcome.reply.as_ref();
+        assert!(reply.is_none_or(|reply| !reply.text(step.outcome.protocol).is_empty()));
     });
 }
 

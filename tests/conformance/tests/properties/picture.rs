@@ -154,7 +154,9 @@ impl Picture {
             KeyReason::StreamCreated => {
                 assert_eq!(self.keys.insert(key.clone(), Some(Stream::default())), None);
             }
-            KeyReason::StringSet => assert_eq!(self.keys.insert(key.clone(), None).flatten(), None),
+            KeyReason::StringSet { .. } => {
+                assert_eq!(self.keys.insert(key.clone(), None).flatten(), None)
+            }
             KeyReason::Removed { entries, groups, pending, .. } => {
                 let old = self.keys.remove(key).unwrap().unwrap_or_default();
                 let records = old.groups.values().map(|group| group.pending.len()).sum();
@@ -165,7 +167,7 @@ impl Picture {
                 let value = self.keys.remove(key).unwrap();
                 assert_eq!(self.keys.insert(to.clone(), value), None);
             }
-            KeyReason::LastId { before, after } => {
+            KeyReason::LastId { before, after, .. } => {
                 assert_eq!(std::mem::replace(&mut self.stream(key).last, *after), *before);
             }
             _ => {}

@@ -5,7 +5,12 @@ use crate::event::{GroupReason, PendingReason, Record, Why};
 use crate::stream::OpenGroup;
 use crate::{Bytes, Event, Fields, Id, Reply};
 
-pub struct Reader<'a> {
+/// How many of the dangling entries that CLAIM passes over get an event. Each read passes over
+/// them all again, so reporting all would make a worker's loop quadratic.
+const DANGLING_REPORTED: usize = 3;
+
+/// One consumer's read of one stream, as it runs.
+pub struct GroupRead<'a> {
     pub group: OpenGroup<'a>,
     pub consumer: Bytes,
     pub now: u64,
@@ -14,7 +19,7 @@ pub struct Reader<'a> {
 }
 
 /// An entry as CLAIM returns it: with its idle time and count from before this delivery.
-fn with_past(id: Id, fields: &Fields, idle: i64, deliveries: u64) -> Reply {
+fn with_idle_and_count(id: Id, fields: &Fields, idle: i64, deliveries: u64) -> Reply {
     Reply::Array(vec![
         Reply::Id(id),
         Reply::Fields(fields.clone()),
@@ -23,7 +28,7 @@ fn with_past(id: Id, fields: &Fields, idle: i64, deliveries: u64) -> Reply {
     ])
 }
 
-impl Reader<'_> {
+impl GroupRead<'_> {
     /// The consumer's own pending entries after `id`.
     pub fn reread(&mut self, id: Id, request: &Request<'_>) {
         let own =
@@ -38,7 +43,7 @@ impl Reader<'_> {
             self.found.push(Reply::Entry(id, fields.cloned()));
         }
         if self.found.is_empty() {
-            self.group.unchanged(None, Why::NoHistory { consumer: self.consumer.clone() });
+            self.group.unchanged(Some(id), Why::NoHistory { consumer: self.consumer.clone() });
         }
         if request.no_ack {
             self.group.unchanged(None, Why::NoAckIgnoredOnHistory);
@@ -61,7 +66,7 @@ impl Reader<'_> {
         let claimed = self.found.len();
         self.deliver(claim.is_some(), no_ack);
         if claimed > 0 || !no_ack && !self.found.is_empty() {
-            self.group.activate(&self.consumer, self.now);
+            self.group.mark_active(&self.consumer, self.now);
         }
 
         let (pending, released) = (self.group.group.pending().len(), self.group.group.released());
@@ -78,25 +83,27 @@ impl Reader<'_> {
 
     fn claim(&mut self, least_idle: u64) {
         let OpenGroup { log, group, events } = &mut self.group;
-        let mut ripe = Vec::new();
-        for (id, delivered_at) in group.line() {
-            let idle = self.now.saturating_sub(delivered_at);
-            let reason = match (log.entries().get(&id), group.record(id)) {
-                _ if ripe.len() == self.most || idle < least_idle && !ripe.is_empty() => break,
-                _ if idle < least_idle => Why::NotIdle { idle, needed: least_idle },
-                (Some(fields), Some(record)) => {
-                    ripe.push(id);
-                    self.found.push(with_past(id, fields, idle as i64, record.deliveries));
-                    continue;
-                }
-                _ => Why::DanglingSkipped,
-            };
-            events.push(log.unchanged(Some(group.name()), Some(id), reason));
+        let idle = |delivered_at: u64| self.now.saturating_sub(delivered_at);
+        let mut claimable = Vec::new();
+        for (id, delivered_at) in group.claim_queue().take(self.most) {
+            let idle = idle(delivered_at);
             if idle < least_idle {
+                if claimable.is_empty() {
+                    let reason = Why::NotIdle { idle, needed: least_idle };
+                    events.push(log.unchanged(Some(group.name()), Some(id), reason));
+                }
                 break;
             }
+            if let (Some(fields), Some(record)) = (log.entries().get(&id), group.record(id)) {
+                claimable.push(id);
+                self.found.push(with_idle_and_count(id, fields, idle as i64, record.deliveries));
+            }
         }
-        ripe.into_iter().for_each(|id| self.deliver_again(id, PendingReason::Claimed));
+        let passed_over = group.dangling_queue().take_while(|(_, time)| idle(*time) >= least_idle);
+        for (id, _) in passed_over.take(DANGLING_REPORTED) {
+            events.push(log.unchanged(Some(group.name()), Some(id), Why::DanglingSkipped));
+        }
+        claimable.into_iter().for_each(|id| self.deliver_again(id, PendingReason::Claimed));
     }
 
     fn deliver(&mut self, claims: bool, no_ack: bool) {
@@ -121,7 +128,7 @@ impl Reader<'_> {
                 );
             }
             self.found.push(if claims {
-                with_past(*id, fields, 0, 0)
+                with_idle_and_count(*id, fields, 0, 0)
             } else {
                 Reply::entry(entry)
             });

@@ -3,7 +3,7 @@
 mod deliver;
 mod request;
 
-use deliver::Reader;
+use deliver::GroupRead;
 use request::{Request, Start};
 
 use crate::args::Args;
@@ -19,7 +19,7 @@ pub fn xread(call: &mut Call<'_>, args: Args<'_>) -> Result {
     for &(key, start) in &request.sources {
         match call.server.keys.stream(key)? {
             Some(stream) => {
-                let entries = look(stream, start, request.count, call.events);
+                let entries = read_outside_group(stream, start, request.count, call.events);
                 if !add(&mut found, stream.key().clone(), entries, call) {
                     break;
                 }
@@ -31,7 +31,13 @@ pub fn xread(call: &mut Call<'_>, args: Args<'_>) -> Result {
     answer(call, &request, found)
 }
 
-fn look(stream: &Stream, start: Start, most: usize, events: &mut Vec<Event>) -> Option<Vec<Reply>> {
+/// What XREAD finds in one stream, if anything.
+fn read_outside_group(
+    stream: &Stream,
+    start: Start,
+    most: usize,
+    events: &mut Vec<Event>,
+) -> Option<Vec<Reply>> {
     let found: Vec<Reply> = match start {
         Start::After(id) | Start::Now(id) => {
             stream.log.after(id).take(most).map(Reply::entry).collect()
@@ -56,8 +62,8 @@ pub fn xreadgroup(call: &mut Call<'_>, args: Args<'_>) -> Result {
     let (now, mut claim, mut found) = (call.server.now, request.claim, Vec::new());
     for &(key, start) in &request.sources {
         let mut group = call.open_group(key, group)?;
-        let consumer = group.greet(consumer, now);
-        let mut reader = Reader { group, consumer, now, most: request.count, found: Vec::new() };
+        let consumer = group.touch_consumer(consumer, now);
+        let mut reader = GroupRead { group, consumer, now, most: request.count, found: Vec::new() };
         let answered = match start {
             Start::After(id) => {
                 claim = None;
@@ -79,19 +85,19 @@ pub fn xreadgroup(call: &mut Call<'_>, args: Args<'_>) -> Result {
 
 /// Says whether there is room for more: a read may name one large stream any number of times.
 fn add(
-    found: &mut Vec<Reply>,
+    found: &mut Vec<(Reply, Reply)>,
     key: Bytes,
     entries: Option<Vec<Reply>>,
     call: &mut Call<'_>,
 ) -> bool {
     if let Some(entries) = entries.map(Reply::Array) {
         call.server.produced += entries.size();
-        found.extend([Reply::Bulk(key), entries]);
+        found.push((Reply::Bulk(key), entries));
     }
     call.server.produced <= OUTCOME_BYTES
 }
 
-fn answer(call: &mut Call<'_>, request: &Request<'_>, found: Vec<Reply>) -> Result {
+fn answer(call: &mut Call<'_>, request: &Request<'_>, found: Vec<(Reply, Reply)>) -> Result {
     match request.block {
         _ if !found.is_empty() => return Ok(Reply::Streams(found)),
         Some(_) if call.in_transaction => {
@@ -113,6 +119,6 @@ fn wait(typed: &[&[u8]], request: &Request<'_>, until: Option<u64>) -> Wait {
             _ => words.push(word),
         }
     }
-    let group = request.member.map(|(group, _)| group.into());
-    Wait { words, keys, until, group, claim: request.claim, turn: 0 }
+    let member = request.member.map(|(group, consumer)| (group.into(), consumer.into()));
+    Wait { words, keys, until, member, claim: request.claim, sequence: 0 }
 }

@@ -1,0 +1,7 @@
+//! What the page and the package have, and an embed does without.
+
+mod lesson;
+mod rebuild;
+mod saving;
+mod simulation;
+mod socket;

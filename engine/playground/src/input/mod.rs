@@ -1,0 +1,3 @@
+//! Reading what people type and paste, and running it.
+
+pub mod paste;

@@ -1,0 +1,1 @@
+//! An author's example, as a reader steps through it.

@@ -1,0 +1,6 @@
+//! The tools that are built on the playground. An embed needs none of them.
+
+pub mod lesson;
+pub mod rebuild;
+pub mod simulation;
+pub mod socket;

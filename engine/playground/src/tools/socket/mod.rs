@@ -1,0 +1,1 @@
+//! The Redis protocol, for real clients.
