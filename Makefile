@@ -70,7 +70,7 @@ test-install:
 
 # RECORD=1 records the transcripts' replies from the real server.
 test-redis:
-	$(WITH) rust redis -- cargo test -p pelscope-conformance --features live
+	$(WITH) rust servers -- cargo test -p pelscope-conformance --features live
 
 bench: build
 	$(WITH) node browsers redis peers -- node tests/bench/run.js

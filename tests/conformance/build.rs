@@ -34,6 +34,7 @@ fn build_clock(out: &Path) {
     let status = (cc::Build::new().get_compiler().to_command())
         .args(["-shared", "src/live/clock.c", "-o"])
         .arg(out.join("clock.so"))
+        .arg("-ldl")
         .status()
         .expect("a C compiler runs");
     assert!(status.success(), "clock.c did not compile");

@@ -21,7 +21,7 @@ pub struct Run {
 impl Run {
     /// A panic becomes the last answer.
     pub fn of(script: &Script) -> Self {
-        let (mut run, mut server) = (Self::default(), Server::new(script.start));
+        let (mut run, mut server) = (Self::default(), script.empty_server());
         let ended = catch_unwind(AssertUnwindSafe(|| {
             for input in &script.inputs {
                 run.stops.push(stops(&server, input));
@@ -41,7 +41,7 @@ impl Run {
 }
 
 pub fn final_state(script: &Script) -> Server {
-    let mut server = Server::new(script.start);
+    let mut server = script.empty_server();
     script.inputs.iter().for_each(|input| drop(apply(&mut server, input)));
     server
 }

@@ -1,4 +1,4 @@
-//! Evidence that the engine answers as Redis 8.8.0 does. See `docs/testing.md`.
+//! Evidence that the engine answers as each real server does. See `docs/testing.md`.
 
 pub mod engine;
 pub mod generate;

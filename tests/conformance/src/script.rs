@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use pelscope::script::{self, Line};
-use pelscope_redis::{Words, cli};
+use pelscope::script::{self, Line, StoredLine};
+use pelscope_redis::{Release, Server, Words, cli};
 
 pub use pelscope::script::DEFAULT_START as START;
 
@@ -53,11 +53,23 @@ impl Answer {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
+    /// The server that is to answer it, which a `:server` line names.
+    pub release: Release,
     pub start: u64,
     pub inputs: Vec<Input>,
 }
 
+impl Default for Script {
+    fn default() -> Self {
+        Self { release: Release::default(), start: START, inputs: Vec::new() }
+    }
+}
+
 impl Script {
+    /// The engine before the first input.
+    pub fn empty_server(&self) -> Server {
+        Server::of_release(self.release, self.start)
+    }
     /// Reads a script or a stored history, and panics at a line that is neither.
     pub fn parse(text: &str) -> Self {
         Self::parse_with_lines(text).0
@@ -65,7 +77,7 @@ impl Script {
 
     /// Also gives each input's line number.
     pub(crate) fn parse_with_lines(text: &str) -> (Self, Vec<usize>) {
-        let (mut script, mut numbers) = (Self { start: START, inputs: Vec::new() }, Vec::new());
+        let (mut script, mut numbers) = (Self::default(), Vec::new());
         let (mut client, mut words) = (first_client(), Words::default());
         for (number, line) in (1..).zip(text.lines()) {
             match script::read_line(line.as_bytes(), &mut words) {
@@ -76,7 +88,8 @@ impl Script {
                 Ok(Line::Advance(ms)) => script.inputs.push(Input::Advance(ms)),
                 Ok(Line::Disconnect(name)) => script.inputs.push(Input::Disconnect(name.to_vec())),
                 Ok(Line::Client(name)) => client = name.to_vec(),
-                Ok(Line::Stored(pelscope::script::StoredLine::Start(time))) => script.start = time,
+                Ok(Line::Stored(StoredLine::Start(time))) => script.start = time,
+                Ok(Line::Stored(StoredLine::Server(release))) => script.release = release,
                 Ok(_) => {}
                 Err(error) => panic!("{error:?} in line {number}: {line}"),
             }
@@ -115,6 +128,9 @@ impl Display for Input {
 
 impl Display for Script {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        if self.release != Release::default() {
+            writeln!(out, ":server {}", self.release.name())?;
+        }
         let mut current = &first_client();
         for input in &self.inputs {
             if let Some(client) = input.client().filter(|client| *client != current) {

@@ -110,6 +110,11 @@ impl Server {
         self.now
     }
 
+    /// The value of a setting.
+    pub fn setting(&self, setting: Setting) -> u64 {
+        self.settings.get(setting)
+    }
+
     /// Every key, by name.
     pub fn keys(&self) -> &Tree<Bytes, Key> {
         self.keys.all()

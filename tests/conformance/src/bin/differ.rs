@@ -1,16 +1,19 @@
-//! Compares the engine with a real Redis on generated commands.
+//! Compares the engine with a real server on generated commands.
 
 use std::process::ExitCode;
 
 use pelscope_conformance::live::{Search, search};
+use pelscope_redis::Release;
 
 fn main() -> ExitCode {
-    let numbers: Result<Vec<u64>, _> = std::env::args().skip(1).map(|word| word.parse()).collect();
-    let (seed, commands, most) = match numbers.as_deref() {
-        Ok(&[seed, commands]) => (seed, commands, 10),
-        Ok(&[seed, commands, most]) => (seed, commands, most as usize),
+    let mut words = std::env::args().skip(1);
+    let release = words.next().and_then(|name| Release::from_name(name.as_bytes()));
+    let numbers: Result<Vec<u64>, _> = words.map(|word| word.parse()).collect();
+    let (release, seed, commands, most) = match (release, numbers.as_deref()) {
+        (Some(release), Ok(&[seed, commands])) => (release, seed, commands, 10),
+        (Some(release), Ok(&[seed, commands, most])) => (release, seed, commands, most as usize),
         _ => {
-            eprintln!("usage: differ SEED COMMANDS [MOST-DIFFERENCES]");
+            eprintln!("usage: differ SERVER SEED COMMANDS [MOST-DIFFERENCES]");
             return ExitCode::from(2);
         }
     };
@@ -22,7 +25,7 @@ fn main() -> ExitCode {
         }
     }));
     let mut found = 0;
-    let compared = search(&Search { seed, commands, most_differences: most }, |script| {
+    let compared = search(&Search { release, seed, commands, most_differences: most }, |script| {
         found += 1;
         println!("{script}");
     });

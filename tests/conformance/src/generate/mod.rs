@@ -8,7 +8,7 @@ mod values;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use pelscope_redis::Server;
+use pelscope_redis::{Release, Server};
 
 use crate::{Input, START, Script, Wire, Word, engine, is};
 
@@ -67,14 +67,19 @@ struct Generator {
 
 /// A few hundred inputs that start from an empty server and end by reading every stream in full.
 pub fn episode(seed: u64) -> Script {
-    let mut generator = Generator::new(seed);
+    episode_on(Release::default(), seed)
+}
+
+/// An [`episode`] for any server.
+pub fn episode_on(release: Release, seed: u64) -> Script {
+    let mut generator = Generator::new(release, seed);
     // If the engine panics, the script so far is the one to look at.
     let _ = catch_unwind(AssertUnwindSafe(|| generator.write()));
     generator.script
 }
 
 impl Generator {
-    fn new(seed: u64) -> Self {
+    fn new(release: Release, seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
         let binary = random.u32(..5) == 0;
         let mut names = |plain: [&str; 3], odd: [&[u8]; 3]| -> Vec<Word> {
@@ -92,8 +97,8 @@ impl Generator {
             blocking: one_of(&[0, 0, 0, 10, 60]),
             automatic_ids: one_of(&[0, 0, 50, 100]),
             idempotent: one_of(&[0, 0, 5, 60]),
-            server: Server::new(START),
-            script: Script { start: START, inputs: Vec::new() },
+            server: Server::of_release(release, START),
+            script: Script { release, ..Script::default() },
             clients: clients.map(|name| Client { name, ..Client::default() }).into(),
             speaker: 0,
             nodes_sized: false,

@@ -3,9 +3,13 @@
  *
  * The wall and monotonic clocks move separately, which libfaketime does not allow, so that a test
  * can run Redis's once-a-second sweeps (key and IDMP expiry) at an exact time without waiting. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <time.h>
@@ -48,4 +52,11 @@ int nanosleep(const struct timespec *wanted, struct timespec *left) {
     (void)wanted, (void)left;
     clocks[WALL] = read_ms(WALL_AFTER_SLEEP);
     return 0;
+}
+
+/* Valkey takes its monotonic clock straight from the processor if /proc/cpuinfo says that it can.
+ * With that file empty, it calls clock_gettime. */
+FILE *fopen64(const char *restrict path, const char *restrict mode) {
+    FILE *(*open_file)(const char *, const char *) = dlsym(RTLD_NEXT, "fopen64");
+    return open_file(strcmp(path, "/proc/cpuinfo") ? path : "/dev/null", mode);
 }

@@ -1,4 +1,4 @@
-//! A real Redis 8.8.0 on a frozen clock, and the engine's comparison with it.
+//! A real server on a frozen clock, and the engine's comparison with it.
 
 mod connection;
 mod process;
@@ -8,6 +8,8 @@ mod session;
 use std::fmt::{self, Display, Formatter};
 use std::path::PathBuf;
 
+use pelscope_redis::Release;
+pub use process::server_program;
 pub use search::{Search, search};
 
 use crate::engine::Run;
@@ -47,15 +49,30 @@ impl Display for Difference {
 
 /// Replays a script on the engine and on a new real Redis, and returns where they first differ.
 pub fn first_difference(script: &str) -> Option<Difference> {
-    Redis::start().compare(&Script::parse(script))
+    let script = Script::parse(script);
+    Redis::of(script.release).compare(&script)
 }
 
 impl Redis {
+    /// The default release.
     pub fn start() -> Self {
-        match Process::start() {
+        Self::of(Release::default())
+    }
+
+    pub fn of(release: Release) -> Self {
+        match Process::start(release) {
             Ok((process, control)) => Self { process, control },
-            Err(error) => panic!("cannot start redis-server 8.8.0 from PATH: {error}"),
+            Err(error) => {
+                panic!(
+                    "cannot start {}, which `scripts/with servers` installs: {error}",
+                    release.title()
+                )
+            }
         }
+    }
+
+    pub fn release(&self) -> Release {
+        self.process.release
     }
 
     pub fn socket(&self) -> PathBuf {
@@ -73,7 +90,7 @@ impl Redis {
             let log = self.process.log();
             let cause = log.lines().find(|line| line.contains("==>") || line.contains("crashed"));
             steps.push(vec![Answer::failure(&format!("{error} {}", cause.unwrap_or_default()))]);
-            *self = Self::start();
+            *self = Self::of(self.release());
         }
         steps
     }
@@ -93,6 +110,7 @@ impl Redis {
     }
 
     pub fn compare(&mut self, script: &Script) -> Option<Difference> {
+        assert_eq!(script.release, self.release(), "the script is for another server");
         let run = Run::of(script);
         let theirs = script.comparable(self.play(script, &run.stops));
         let ours = script.comparable(run.answers);

@@ -1,4 +1,4 @@
-//! A throwaway `redis-server` whose clocks move only when told to.
+//! A throwaway server whose clocks move only when told to.
 
 use std::fs::File;
 use std::io;
@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use pelscope_redis::Release;
 use tempfile::TempDir;
 
 use super::connection::{Connection, PATIENCE};
@@ -14,7 +15,16 @@ use super::connection::{Connection, PATIENCE};
 /// At `hz 1` every run of Redis's cron does all of its sweeps, and one is due after this long.
 const CRON_PERIOD_MS: u64 = 1001;
 
+/// Where `scripts/with servers` puts the server of a release.
+pub fn server_program(release: Release) -> PathBuf {
+    let variable = |name| std::env::var_os(name).map(PathBuf::from);
+    let cache = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
+    let (product, version) = (release.product(), release.version());
+    cache.unwrap_or_default().join(format!("pelscope/{product}-{version}/bin/{product}-server"))
+}
+
 pub(super) struct Process {
+    pub release: Release,
     child: Child,
     clock: File,
     monotonic: u64,
@@ -22,13 +32,13 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn start() -> io::Result<(Self, Connection)> {
+    pub fn start(release: Release) -> io::Result<(Self, Connection)> {
         let folder = tempfile::Builder::new().prefix("pelscope").tempdir()?;
         let clock = File::create(folder.path().join("clock"))?;
         write_clocks(&clock, crate::START, 1, 0)?;
-        let child = Command::new("redis-server")
+        let child = Command::new(server_program(release))
             .args(["--port", "0", "--unixsocket", "socket", "--save", "", "--hz", "1"])
-            .args(["--dynamic-hz", "no", "--jemalloc-bg-thread", "no"])
+            .args(["--dynamic-hz", "no", "--jemalloc-bg-thread", "no", "--databases", "1"])
             .args(["--enable-debug-command", "yes", "--crash-memcheck-enabled", "no"])
             .current_dir(&folder)
             .env("LD_PRELOAD", concat!(env!("OUT_DIR"), "/clock.so"))
@@ -36,11 +46,12 @@ impl Process {
             .stdin(Stdio::null())
             .stdout(File::create(folder.path().join("log"))?)
             .spawn()?;
-        let mut process = Self { child, clock, monotonic: 1, folder };
+        let mut process = Self { release, child, clock, monotonic: 1, folder };
         let mut control = process.wait_until_listening()?;
         let about = control.call(&["INFO server"])?;
         let about = String::from_utf8_lossy(about.bytes());
-        for needed in ["redis_version:8.8.0\r", "monotonic_clock:POSIX", "server_time_usec:1710"] {
+        let version = format!("{}_version:{}\r", release.product(), release.version());
+        for needed in [&version, "monotonic_clock:POSIX", "server_time_usec:1710"] {
             if !about.contains(needed) {
                 return Err(io::Error::other(format!("INFO lacks {needed:?}:\n{about}")));
             }

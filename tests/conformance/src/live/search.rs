@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use pelscope_redis::Release;
+
 use super::{Difference, Redis};
-use crate::generate::episode;
+use crate::generate::episode_on;
 use crate::shrink::shrink;
 use crate::{Input, Script};
 
 pub struct Search {
+    pub release: Release,
     /// Episode `n` of the search is generated from `seed + n`.
     pub seed: u64,
     pub commands: u64,
@@ -18,11 +21,11 @@ pub struct Search {
 /// Reports each distinct difference as a short script, ready to be saved as a transcript, and
 /// returns the number of commands compared.
 pub fn search(plan: &Search, mut report: impl FnMut(String)) -> u64 {
-    let mut redis = Redis::start();
+    let mut redis = Redis::of(plan.release);
     let (mut compared, mut reported) = (0, BTreeSet::new());
     let mut seed = plan.seed;
     while compared < plan.commands && reported.len() < plan.most_differences {
-        let mut script = episode(seed);
+        let mut script = episode_on(plan.release, seed);
         let difference = redis.compare(&script);
         if let Some(difference) = &difference {
             script.inputs.truncate(difference.inputs_needed());

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::time::Instant;
 
+use pelscope_redis::{Server, Setting};
+
 use super::connection::{Connection, PATIENCE};
 use super::process::Process;
 use crate::{Answer, Input, Word, is};
@@ -51,18 +53,20 @@ impl<'a> Session<'a> {
     pub fn play(&mut self, script: &'a [Input], stops: &[Vec<u64>]) -> io::Result<()> {
         // A timer left by an earlier script would wake this one's clients: let them all fire.
         self.process.tick_at(i64::MAX as u64 / 2000)?;
-        self.control.call(&[
-            "FLUSHALL",
-            "CONFIG SET stream-node-max-entries 100 stream-node-max-bytes 4096",
-            "CONFIG SET stream-idmp-duration 100 stream-idmp-maxsize 100",
-        ])?;
+        let mut reset = vec!["FLUSHALL".to_string()];
+        reset.extend(Setting::available(self.process.release).map(|setting| {
+            format!("CONFIG SET {} {}", setting.name(), Server::default().setting(setting))
+        }));
+        self.control.call(&reset)?;
         self.process.tick_at(self.now)?;
         self.settle(&mut Vec::new())?;
 
         while let Some(input) = script.get(self.steps.len()) {
             let mut answers = Vec::new();
             match input {
-                Input::Command { client, words } if self.anyone_waits() || may_block(words) => {
+                Input::Command { client, words }
+                    if self.anyone_waits() || needs_own_turn(words) =>
+                {
                     let client = self.client(client)?;
                     client.connection.send(&[words])?;
                     client.unanswered.push_back(words);
@@ -103,7 +107,7 @@ impl<'a> Session<'a> {
     /// Sends at once the run of `name`'s commands that can neither wait nor wake anyone.
     fn pipeline(&mut self, name: &'a Word, script: &[Input]) -> io::Result<()> {
         let run = script.iter().map_while(|input| match input {
-            Input::Command { client, words } if client == name && !may_block(words) => {
+            Input::Command { client, words } if client == name && !needs_own_turn(words) => {
                 Some(words.as_slice())
             }
             _ => None,
@@ -125,15 +129,22 @@ impl<'a> Session<'a> {
             // an earlier one, and that turn's replies are written before INFO is read.
             self.control.call(&["PING"])?;
             let report = self.control.call(&["INFO clients"])?;
+            let mut closed = Vec::new();
             for (name, client) in &mut self.clients {
                 while !client.unanswered.is_empty()
                     && let Some(wire) = client.connection.arrived()?
                 {
-                    client.unanswered.pop_front();
+                    let command = client.unanswered.pop_front().unwrap_or_default();
                     client.wait = None;
+                    let has_quit = is(command, 0, "QUIT") && wire == b"+OK\r\n";
                     answers.push(Answer { client: (*name).clone(), wire });
+                    if has_quit {
+                        closed.push(*name);
+                        break;
+                    }
                 }
             }
+            self.clients.retain(|name, _| !closed.contains(name));
             let waiting = self.clients.values().filter(|client| !client.unanswered.is_empty());
             let expected = format!("\nblocked_clients:{}\r", waiting.count());
             // A flush counts as blocked while another thread frees the memory.
@@ -207,8 +218,9 @@ fn is_flush(words: &[Word]) -> bool {
     is(words, 0, "FLUSHALL") || is(words, 0, "FLUSHDB")
 }
 
-fn may_block(words: &[Word]) -> bool {
-    (1..words.len()).any(|at| is(words, at, "BLOCK"))
+/// Whether the command may block or end its connection, so that no other can be sent with it.
+fn needs_own_turn(words: &[Word]) -> bool {
+    is(words, 0, "QUIT") || (1..words.len()).any(|at| is(words, at, "BLOCK"))
 }
 
 /// A numeric option of a read that the server has accepted. The last one given counts.

@@ -1,4 +1,4 @@
-//! The tests that need a real Redis 8.8.0.
+//! The tests that need real servers.
 
 mod generated;
 mod harness;

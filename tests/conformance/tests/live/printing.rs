@@ -1,4 +1,4 @@
-//! The real redis-cli reads our quoting as we do, and prints what `Frame::text` prints.
+//! The real redis-cli reads our quoting as we do, and prints what `cli::Printer` prints.
 
 use std::io::{Seek, Write};
 use std::process::Command;
@@ -6,22 +6,45 @@ use std::process::Command;
 use pelscope_conformance::generate::episode;
 use pelscope_conformance::live::Redis;
 use pelscope_conformance::transcript::assert_same;
-use pelscope_conformance::{Input, START, Script, Word, first_client, is};
-use pelscope_redis::Frame;
+use pelscope_conformance::{Input, Script, Wire, Word, first_client, is};
+use pelscope_redis::{Token, cli::Printer};
+
+fn print(reply: &Wire, printer: &mut Printer) {
+    printer.print(match reply {
+        Wire::Line(line) => match line[0] {
+            b'+' => Token::Status(reply.bytes()),
+            b'-' => Token::Error(reply.bytes()),
+            b':' => Token::Integer(str::from_utf8(reply.bytes()).unwrap().parse().unwrap()),
+            kind => Token::Nil { is_array: kind == b'*' },
+        },
+        Wire::Blob(_, bytes) => Token::Bulk(bytes),
+        Wire::Nest(b'%', items) => Token::Map(items.len() / 2),
+        Wire::Nest(_, items) => Token::Array(items.len()),
+    });
+    reply.items().iter().for_each(|item| print(item, printer));
+}
+
+fn text(wire: &[u8]) -> String {
+    let mut printer = Printer::default();
+    print(&Wire::parse(wire), &mut printer);
+    printer.finish() + "\n"
+}
 
 fn compare_printing(protocol: &str) {
     let mut redis = Redis::start();
     let command = |words: &[Word]| Input::Command { client: first_client(), words: words.to_vec() };
     for seed in 0..25 {
-        // One client on a still clock; HELLO would give a new client ID in each run.
+        // One client on a still clock. These commands differ from run to run, or redis-cli acts on them.
+        let unusable = ["HELLO", "CLIENT", "INFO", "COMMAND", "SELECT", "QUIT"];
         let usable = |words: &&[Word]| {
-            !is(words, 0, "HELLO") && !(0..words.len()).any(|at| is(words, at, "BLOCK"))
+            !unusable.iter().any(|name| is(words, 0, name))
+                && !(0..words.len()).any(|at| is(words, at, "BLOCK"))
         };
         let mut inputs = vec![command(&["HELLO".into(), protocol.into()])];
         inputs.extend(episode(seed).commands().filter(usable).map(command));
-        let mut script = Script { start: START, inputs };
+        let mut script = Script { inputs, ..Script::default() };
         let replies = redis.play(&script, &[]);
-        let text = |wire: &[u8]| Frame::parse(wire).unwrap().text() + "\n";
+
         let ours: String = replies[1..].iter().map(|answers| text(&answers[0].wire)).collect();
 
         let mut typed = tempfile::tempfile().unwrap();

@@ -121,7 +121,7 @@ fn run_export(script: &Script, socket: &Path) -> Output {
 /// Runs the export on an empty Redis, and compares every key with the engine's.
 fn check_export(redis: &mut Redis, script: &Script, label: &str) {
     let server = final_state(script);
-    redis.play(&Script { start: server.now(), inputs: Vec::new() }, &[]);
+    redis.play(&Script { start: server.now(), ..Script::default() }, &[]);
     let output = run_export(script, &redis.socket());
     assert!(output.status.success(), "{label}: {output:?}");
 

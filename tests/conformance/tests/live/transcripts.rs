@@ -7,7 +7,8 @@ use pelscope_conformance::transcript::{assert_same, rewrite};
 
 fn replay(path: &str) {
     let recorded = fs::read_to_string(path).unwrap();
-    let replayed = rewrite(&recorded, |script, run| Redis::start().play(script, &run.stops));
+    let replayed =
+        rewrite(&recorded, |script, run| Redis::of(script.release).play(script, &run.stops));
     if env::var("RECORD").is_ok_and(|value| value == "1") && replayed != recorded {
         fs::write(path, replayed).unwrap();
     } else {

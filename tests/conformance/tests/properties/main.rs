@@ -25,7 +25,7 @@ fn episodes(usual: u64) -> impl Iterator<Item = Script> {
 /// Fails with a shrunk script if the engine or `check` panics at any step.
 fn for_each_step(scripts: impl Iterator<Item = Script>, check: impl Fn(Step)) {
     let fails = |script: &Script| {
-        let mut server = Server::new(script.start);
+        let mut server = script.empty_server();
         let failed = script.inputs.iter().position(|input| {
             let step = || {
                 let before = server.clone();
