@@ -7,13 +7,13 @@ XADD orders 3-0 item desk
 XADD orders 4-0 item pen
 XGROUP CREATE orders billing 0
 XGROUP CREATE orders shipping 0
-XREADGROUP GROUP shipping bob COUNT 3 STREAMS orders >
+XREADGROUP GROUP shipping carol COUNT 3 STREAMS orders >
 :advance 5s
 XREADGROUP GROUP billing alice COUNT 3 STREAMS orders >`;
 
 export const KEY = "orders";
 export const FIRST_GROUP = "billing";
-const READERS = { [FIRST_GROUP]: "alice", shipping: "bob" };
+const READERS = { [FIRST_GROUP]: "alice", shipping: "carol" };
 
 /** Commands that put another entry in both of the example's groups, whatever is left of them. */
 export function refill({ playground: { view } }: Session): string {

@@ -11,10 +11,9 @@ import own from "./tour.css?inline";
 
 const ROWS_SEARCHED = 20;
 
-/** `section` is where `view.actions` has the command. */
 const OFFERS = [
-  { text: "release", command: "XNACK", section: 1, modes: ["SILENT", "FAIL", "FATAL"] },
-  { text: "finish", command: "XACKDEL", section: 3, modes: ["KEEPREF", "DELREF", "ACKED"] },
+  { text: "release", command: "XNACK", modes: ["SILENT", "FAIL", "FATAL"] },
+  { text: "finish", command: "XACKDEL", modes: ["KEEPREF", "DELREF", "ACKED"] },
 ] as const;
 
 interface Target {
@@ -32,11 +31,11 @@ export class TourElement extends SessionElement {
   protected override render(): TemplateResult {
     const { tour } = texts.in(this.session.lang, this);
     const target = this.#target();
-    const offer = ({ text, command, section, modes }: (typeof OFFERS)[number]) => html`
+    const offer = ({ text, command, modes }: (typeof OFFERS)[number]) => html`
       <div class="offer" role="group" aria-label=${command}>
         <p><code>${command}</code><span class="muted">${tour[text]}</span></p>
-        ${modes.map((mode, index) => html`<button class="mode" title=${tour.modes[mode]} @click=${() => this.#run(section, index)}><code>${mode}</code><small aria-hidden="true">${tour.modes[mode]}</small></button>`)}
-        ${iconButton("columns", tour.compare(command), () => this.#compare(section))}
+        ${modes.map((mode) => html`<button class="mode" title=${tour.modes[mode]} @click=${() => this.#run(command, mode)}><code>${mode}</code><small aria-hidden="true">${tour.modes[mode]}</small></button>`)}
+        ${iconButton("columns", tour.compare(command), () => this.#compare(command))}
       </div>`;
     return html`
       <details class="card" ?open=${this.#open} @toggle=${this.#toggled}>
@@ -70,23 +69,23 @@ export class TourElement extends SessionElement {
     return row && { key, group: name, id: row.id, owner: row.owner };
   }
 
-  #actions(section: number): Suggestion[] {
+  #actions(command: string): Suggestion[] {
     const { session } = this;
     const actions = session.attempt(() => {
       if (!this.#target()) session.run(refill(session));
       const target = this.#target();
       return target && session.playground.view.actions(target.key, target.group, target.id);
     });
-    return actions?.[section] ?? [];
+    return actions?.flat().filter(({ id }) => id.startsWith(`${command} `)) ?? [];
   }
 
-  #run(section: number, mode: number): void {
-    const action = this.#actions(section)[mode];
+  #run(command: string, mode: string): void {
+    const action = this.#actions(command).find(({ id }) => id === `${command} ${mode}`);
     if (action) this.session.run(action.script);
   }
 
-  #compare(section: number): void {
-    const variants = this.#actions(section);
+  #compare(command: string): void {
+    const variants = this.#actions(command);
     const { client, overview } = this.session;
     request(this, "pel-compare", { variants, client, position: overview.position });
   }

@@ -12,6 +12,7 @@ const LINES_SHOWN: usize = 200;
 const BYTES_SHOWN: usize = 20_000;
 
 impl Playground {
+    /// Steps of the history, which may lie after the position.
     pub fn log(&mut self, window: Window) -> Vec<LogEntry> {
         let indexes = (window.offset..self.len()).take(window.limit);
         indexes.filter_map(|index| self.step(index).map(|step| entry(&step))).collect()

@@ -12,6 +12,8 @@ pub use types::*;
 /// The rows from `offset` on, at most `limit`.
 #[derive(Clone, Copy, Debug)]
 pub struct Window {
+    /// The first row, counted from 0.
     pub offset: usize,
+    /// The most rows.
     pub limit: usize,
 }

@@ -13,6 +13,7 @@ const CLIENTS_SHOWN: usize = 100;
 const VALUE_BYTES: usize = 200;
 
 impl Playground {
+    /// The history, the clock and the clients.
     pub fn overview(&self) -> Overview {
         let set_aside = self.histories_set_aside().map(|(branch, at, history)| SetAside {
             branch: branch as u32,
@@ -52,6 +53,7 @@ impl Playground {
         }
     }
 
+    /// The keys, by name.
     pub fn keys(&self, window: Window) -> Vec<KeyView> {
         let keys = self.server().keys().iter_from(window.offset).take(window.limit);
         keys.map(|(name, key)| KeyView {

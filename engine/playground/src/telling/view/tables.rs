@@ -96,6 +96,7 @@ impl Playground {
         self.world().standing(key, group, id)
     }
 
+    /// The stream at `key`, if that is one.
     pub fn stream(&self, key: &[u8]) -> Option<StreamView> {
         let recorded = self.recorded_stream(key)?;
         let entries = recorded.stream.entries();
@@ -122,6 +123,7 @@ impl Playground {
         })
     }
 
+    /// A stream's entries, deleted ones included.
     pub fn rows(&self, key: &[u8], window: Window) -> Option<Vec<EntryRow>> {
         let recorded = self.recorded_stream(key)?;
         let rows = recorded.ledger.rows.iter_from(window.offset).take(window.limit);
@@ -147,6 +149,7 @@ impl Playground {
         Some(rows.collect())
     }
 
+    /// A group's Pending Entries List, by ID.
     pub fn pending(&self, key: &[u8], group: &[u8], window: Window) -> Option<Vec<PendingRow>> {
         let recorded = self.recorded_stream(key)?;
         let (group, ledger) =
@@ -168,6 +171,7 @@ impl Playground {
         Some(rows.collect())
     }
 
+    /// A group's consumers, by name.
     pub fn consumers(&self, key: &[u8], group: &[u8], window: Window) -> Option<Vec<ConsumerRow>> {
         let consumers = self.server().stream(key)?.groups().get(group)?.consumers();
         let rows = consumers.iter_from(window.offset).take(window.limit);
