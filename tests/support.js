@@ -54,3 +54,12 @@ export function examples(name, language, heading) {
   const blocks = [...part.matchAll(/^(`{3,})(\w+)\n(.*?)^\1$/gms)];
   return blocks.filter((block) => block[2] === language).map((block) => block[3]);
 }
+
+/** A seeded source of whole numbers: `pick(n)` is below `n`. */
+export function random(seed) {
+  let state = seed;
+  return (below) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return Math.floor((state / 2 ** 32) * below);
+  };
+}

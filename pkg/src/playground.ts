@@ -70,11 +70,13 @@ export class Playground {
   runScript(text: string, options?: RunOptions): Steps {
     const engine = this.#engine();
     const first = engine.position;
-    const { notices, client } = engine.runScript(
-      new TextEncoder().encode(string("text", text)),
-      clientOf(options),
-    );
-    const { branch, position } = engine;
+    const bytes = new TextEncoder().encode(string("text", text));
+    return this.stepsSince(first, engine.runScript(bytes, clientOf(options)));
+  }
+
+  /** @internal The steps from position `first` to the present. */
+  stepsSince(first: number, { notices, client }: Pick<Steps, "notices" | "client">): Steps {
+    const { branch, position } = this.#engine();
     const steps = lazyArray(position - first, (i) => new Step(this.#engine, branch, first + i));
     const extras = { notices: { value: notices }, client: { value: client } };
     return Object.defineProperties(steps, extras) as Steps;

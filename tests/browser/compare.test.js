@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, expectRows, expectText, openExample, pel } from "./page-support.js";
-import { command, eventually, goToTab, open } from "./support.js";
+import { expectStep, message, shareLink } from "./keep-support.js";
+import {
+  button,
+  expectRows,
+  expectText,
+  expectValue,
+  input,
+  openExample,
+  pel,
+} from "./page-support.js";
+import { command, eventually, goToTab, NARROW, open } from "./support.js";
 
 const column = (page, name) =>
   page.locator("pel-comparison").getByRole("group", { name, exact: true });
@@ -81,7 +90,7 @@ test("every command that has modes is compared with one click", async (t) => {
   for (const [line, modes] of Object.entries(cases)) {
     await command(page, line);
     await page.locator("pel-console .current .compare").click();
-    await expectText(page.locator(".variant h2"), new RegExp(`^${modes.join("\n")}$`));
+    await expectText(page.locator(".head h3"), new RegExp(`^${modes.join("\n")}$`));
     await page.locator(".column td.differs").first().waitFor();
     await goToTab(page, "Playground");
   }
@@ -93,4 +102,82 @@ test("an empty comparison shows its starting state and offers examples", async (
   await expectRows(pel(page, "billing"), [["1-0"], ["2-0"], ["3-0"]]);
   await button(page, "XNACK orders billing SILENT IDS 1 1-0").click();
   await expectRows(pel(column(page, "FATAL"), "billing"), [["1-0", "nobody"], ["2-0"], ["3-0"]]);
+});
+
+test("each column opens with its cost and when to use it, and red is for loss alone", async (t) => {
+  const page = await open(t, "#compare");
+  const costs = () =>
+    page.locator(".verdict").evaluateAll((all) => all.map(({ classList }) => classList[1]));
+  const cases = {
+    "XNACK modes": ["nothing", "nothing", "nothing"],
+    "XACKDEL modes": ["lost", "lost", "nothing"],
+    "NOACK or XACK": ["nothing", "atRisk"],
+    "Ways to claim": ["repeated", "repeated", "repeated"],
+  };
+  for (const [name, expected] of Object.entries(cases)) {
+    await button(page, name).click();
+    await eventually(async () =>
+      assert.deepEqual(
+        await costs(),
+        expected.map((cost) => `cost-${cost}`),
+      ),
+    );
+    assert.equal(await page.getByText("Use it when").count(), expected.length);
+  }
+});
+
+test("the three outcomes are in view together on a phone and on a short screen", async (t) => {
+  for (const viewport of [NARROW, { width: 1366, height: 625 }]) {
+    const page = await open(t, "#compare", { viewport });
+    await page.locator(".verdict").first().waitFor();
+    const prompt = await page.locator(".controls").boundingBox();
+    for (const part of await page.locator(".verdict, .use").all()) {
+      const { x, y, width, height } = await part.boundingBox();
+      assert.ok(x + width <= viewport.width && y + height <= Math.min(viewport.height, prompt.y));
+    }
+  }
+});
+
+test("a removed column comes back in its place, with what was typed since", async (t) => {
+  const page = await open(t, "#compare");
+  await button(page, "Remove FAIL").click();
+  await button(page, "bob claims it").click();
+  await button(page, "Bring back FAIL").click();
+  await expectText(page.locator(".head h3"), /^SILENT\nFAIL\nFATAL$/);
+  await expectRows(pel(column(page, "FAIL"), "billing"), [["1-0", "bob"], ["2-0"]]);
+});
+
+test("among many groups, the one that is compared is drawn, and the focus follows", async (t) => {
+  const page = await openExample(t);
+  const groups = ["c", "d", "e", "last"].map((name) => `XGROUP CREATE orders ${name} 0`);
+  await command(
+    page,
+    [...groups, "XGROUP CREATE orders z 0", "XREADGROUP GROUP z zoe STREAMS orders >"].join("\n"),
+  );
+  await command(page, "XNACK orders z FAIL IDS 1 1-0");
+  await page.locator("pel-console .current .compare").click();
+  await pel(column(page, "FATAL"), "z").waitFor();
+  await page.locator("pel-compare-tab h2:focus").waitFor();
+  await button(column(page, "FATAL"), "Keep").click();
+  await input(page).and(page.locator(":focus")).waitFor();
+});
+
+test("another server replays the history, shows where it differs, and is kept and shared", async (t) => {
+  const page = await openExample(t);
+  await command(page, "XNACK orders billing FAIL IDS 1 1-0\nPING");
+  const picker = (tab) => tab.getByRole("combobox", { name: "Server" });
+  await picker(page).selectOption("Redis 7.2");
+  await expectText(message(page), /Redis 7\.2\. Step 10, shown here/);
+  await expectStep(page, 10, 11);
+  await expectText(page.getByRole("log"), /unknown command 'XNACK'/);
+  await expectValue(picker(await open(t, await shareLink(page))), "redis-7.2");
+  await button(page, "Compare the two servers").click();
+  await expectText(column(page, "Redis 7.2"), /refuses step 10/);
+  await expectText(column(page, "Redis 8.8"), /XNACK.*\(integer\) 1/s);
+  await command(page, "XINFO GROUPS orders");
+  await page.reload();
+  await expectText(column(page, "Redis 7.2"), /refuses step 10.*XINFO GROUPS/s);
+  await expectValue(picker(page), "redis-7.2");
+  await expectValue(picker(await open(t, "?server=valkey-9.1")), "valkey-9.1");
+  await expectText(message(await open(t, "?server=redis-8.2")), /redis-7\.0.*valkey-9\.1/);
 });

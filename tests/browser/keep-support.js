@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { deflateSync } from "node:zlib";
+import { createPlayground } from "pelscope";
 import { button, input } from "./page-support.js";
 import { eventually } from "./support.js";
 
@@ -12,6 +13,34 @@ export const fixture = (name) => readFile(new URL(`fixtures/${name}`, import.met
 
 /** A link's fragment, made as docs/formats.md says and without the page's code. */
 export const fragment = (work) => `#s1.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
+
+/** A stored history of any format, as this release writes it. */
+export const rewritten = async (history) => (await createPlayground({ history })).save();
+
+/** The text of one piece of work in `database()`'s result. */
+export const textOf = ({ parts }, id) =>
+  parts
+    .filter(([key]) => key[0] === id)
+    .map(([, text]) => text)
+    .join("");
+
+/** The row of the Open dialog that has this name. */
+export async function savedRow(list, name) {
+  const rows = list.getByRole("listitem");
+  return eventually(async () => {
+    const index = (await savedNames(list)).indexOf(name);
+    assert.notEqual(index, -1, `no work is called ${name}`);
+    return rows.nth(index);
+  });
+}
+
+export const savedNames = (list) =>
+  list.getByRole("textbox", { name: "Name" }).evaluateAll((all) => all.map(({ value }) => value));
+
+export async function deleteRow(row) {
+  await button(row, "Delete").click();
+  await button(row, "Delete for good").click();
+}
 
 /** Opens a dialog from the header. */
 export async function dialog(page, name) {

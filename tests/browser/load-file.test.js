@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { expectStep, fixture, HEADER, historyOf, message, openFile } from "./keep-support.js";
+import {
+  expectStep,
+  fixture,
+  HEADER,
+  historyOf,
+  message,
+  openFile,
+  rewritten,
+} from "./keep-support.js";
 import { expectText, openExample, stream } from "./page-support.js";
 
 /** Drags a file over the page and lets go. It holds `text`, repeated `times`. */
@@ -24,7 +32,7 @@ test("a saved history opens exactly, with its own start time", async (t) => {
   await openFile(page, "history.pelscope", history);
   await expectStep(page, 12, 12);
   await page.reload();
-  assert.equal(await historyOf(page), history);
+  assert.equal(await historyOf(page), await rewritten(history));
 });
 
 test("a dropped paste runs from a fresh start, and shows what it could not read", async (t) => {
@@ -45,7 +53,7 @@ test("a file that cannot be opened is named with the cause, and changes nothing"
     ["empty.txt", "", /no commands/],
     ["picture.png", Buffer.of(0x89, 0x50, 0xff), /not UTF-8 text/],
     ["cut.pelscope", `${HEADER}"PING"\n"XADD" "s`, /Line 4/],
-    ["newer.pelscope", ":pelscope 2\n", /newer version/],
+    ["newer.pelscope", ":pelscope 3\n", /newer version/],
   ];
   for (const [name, content, cause] of cases) {
     await openFile(page, name, content);

@@ -11,6 +11,7 @@ import {
   historyOf,
   message,
   openFile,
+  rewritten,
   shareLink,
 } from "./keep-support.js";
 import { button, expectRows, expectText, openExample, pel, stream } from "./page-support.js";
@@ -33,11 +34,11 @@ test("a link restores the whole history and the position, and says that it holds
   await command(page, 'XADD orders 6-0 item "\\xff流"');
   await button(page, "Undo").click();
   const share = await dialog(page, "Share");
-  await expectText(share, /link contains the data/);
+  await expectText(share, /link contains the data.*Keys in this link: orders\n/s);
   await button(share, "Copy: Link").click();
   await expectText(share, /Copied/);
   const link = await page.evaluate(() => navigator.clipboard.readText());
-  assert.match(link, /\/#s1\.[\w-]+$/);
+  assert.match(link, /\/#s2\.[\w-]+$/);
   await page.keyboard.press("Escape");
 
   const other = await open(t, link);
@@ -88,15 +89,15 @@ test("a link of format 1 still opens", async (t) => {
   await expectRows(pel(column(page, "SILENT"), "billing"), [["1-0", "carol"], ["2-0"], ["3-0"]]);
   await goToTab(page, "Playground");
   await expectStep(page, 11, 12);
-  assert.equal(await historyOf(page), await fixture("history-1.pelscope"));
+  assert.equal(await historyOf(page), await rewritten(await fixture("history-1.pelscope")));
 });
 
 test("a link that cannot be opened says why, on a page that works", async (t) => {
   const good = fragment({ history: `${HEADER}"XADD" "s" "1-0" "a" "b"\n`, position: 1 });
   const cases = [
     [good.slice(0, -5), /link is damaged/],
-    ["#s2.AAAA", /newer version/],
-    [fragment({ history: ":pelscope 2\n", position: 0 }), /newer version/],
+    ["#s3.AAAA", /newer version/],
+    [fragment({ history: ":pelscope 3\n", position: 0 }), /newer version/],
     [fragment({ history: `${HEADER}"XADD\n`, position: 0 }), /could not be opened\. Line 3/],
     [fragment({ history: HEADER, position: 7 }), /could not be opened/],
     [fragment({ history: " ".repeat(17 << 20), position: 0 }), /more than 16 MiB/],
@@ -125,7 +126,10 @@ test("a history that is too long for a link is offered as a file", async (t) => 
   await expectText(share, /too long for a link/);
   assert.equal(await share.getByRole("textbox").count(), 0);
   const file = await downloaded(page, button(share, "Save history.pelscope"));
-  assert.equal(file, HEADER + lines.join(""));
+  assert.equal(file, await rewritten(HEADER + lines.join("")));
+  await page.keyboard.press("Escape");
+  await openFile(page, "shorter.txt", lines.slice(0, 60).join(""));
+  await expectText(await dialog(page, "Share"), /chat tools cut a message at 2,000/);
 });
 
 test("both embed snippets run in another page, with markup still text", async (t) => {
@@ -168,7 +172,7 @@ for (const colorScheme of ["light", "dark"]) {
 test("the dialogs load only when asked for, and speak Chinese", async (t) => {
   const fetched = [];
   const before = (page) => page.on("response", (response) => fetched.push(response.text()));
-  const page = await open(t, "#s2.AA", { locale: "zh-CN", before });
+  const page = await open(t, "#s3.AA", { locale: "zh-CN", before });
   await expectText(message(page), /更新版本/);
   assert.ok(!(await Promise.all(fetched)).join().includes("rebuild.sh"));
   await expectText(await dialog(page, "导出"), /保存 rebuild\.sh/);

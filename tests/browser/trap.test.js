@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { dialog, downloaded, expectStep, message, saved } from "./keep-support.js";
+import { database, dialog, downloaded, expectStep, message, saved } from "./keep-support.js";
 import { button, expectText, openExample, stream } from "./page-support.js";
-import { command, goToTab } from "./support.js";
+import { command, eventually, goToTab } from "./support.js";
 
 /**
  * No input is known to trap the engine, so this stands between the page and the wasm, and runs a
@@ -18,10 +18,10 @@ function breakable() {
     const exports = { ...made.instance.exports };
     let broken = false;
     for (const [name, call] of Object.entries(exports)) {
-      if (!name.startsWith("engine_")) continue;
+      if (!/^(engine|columns)_/.test(name)) continue;
       exports[name] = (...values) => {
         const [doomed, always] = window.name.split(" ");
-        if (name === `engine_${doomed}`) {
+        if (name.split("_")[1] === doomed) {
           broken = true;
           if (!always) window.name = "";
         }
@@ -81,9 +81,9 @@ test("a trap in a comparison restores it as it was", async (t) => {
   const page = await withWork(t);
   await goToTab(page, "Compare");
   await command(page, "XCLAIM orders billing carol 0 1-0");
-  await saved(page, "alice");
-  await trapIn(page, "runScript");
-  await command(page, "PING");
+  await eventually(async () => assert.match(JSON.stringify(await database(page)), /carol/));
+  await trapIn(page, "tick");
+  await page.getByRole("button", { name: /^Play/ }).click();
   await expectText(message(page), /internal fault/);
   await expectText(page.getByRole("group", { name: "FATAL", exact: true }), /carol/);
 });
@@ -96,5 +96,5 @@ test("work that traps whenever it is opened gives way to the example, and is not
   await expectText(message(page), /this is the example instead/);
   await expectStep(page, 9, 9);
   const list = await dialog(page, "Open");
-  assert.match(await downloaded(page, button(list, "Download")), /"before"\n$/);
+  assert.match(await downloaded(page, button(list, "Download")), / before\n$/);
 });

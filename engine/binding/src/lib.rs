@@ -1,6 +1,7 @@
 //! The playground for JavaScript: each method decodes, makes one call, and encodes.
 //! pkg/src checks the arguments and gives these their public names.
 
+mod comparison;
 mod encode;
 mod input;
 mod steps;

@@ -37,5 +37,5 @@ pub use base::{catalogue, limits, note};
 pub use history::{Playground, RestoreError, Start, Step, script};
 pub use input::paste;
 pub use pelscope_redis as redis;
-pub use telling::{ReplyTree, assist, explain, view, walkthrough};
+pub use telling::{ReplyTree, assist, comparison, explain, view, walkthrough};
 pub use tools::{lesson, rebuild, simulation, socket};

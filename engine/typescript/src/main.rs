@@ -25,6 +25,8 @@ fn main() {
     all.visit::<pelscope::ReplyTree>();
     all.visit::<assist::Assistance>();
     all.visit::<paste::PasteReport>();
+    all.visit::<pelscope::comparison::ColumnView>();
+    all.visit::<pelscope::comparison::Input>();
     all.visit::<view::Overview>();
     all.visit::<view::KeyView>();
     all.visit::<view::StreamView>();

@@ -8,10 +8,12 @@ import { loadTranslations } from "../components/translations.js";
 import "../components/more-panels.js";
 import "../components/workspace.js";
 import type { WorkspaceElement } from "../components/workspace.js";
-import { opening } from "../keep/index.js";
+import "../keep/index.js";
+import type { Message } from "../keep/page.js";
 import { styles } from "../styles/index.js";
 import own from "./app.css?inline";
-import type { Message } from "./page.js";
+import type { CompareTab } from "./compare-tab.js";
+import "./server-picker.js";
 import { preferredLang, remember, switchTheme } from "./preferences.js";
 import { PageState, TABS, type Tab } from "./state.js";
 import { type Text, texts } from "./text/index.js";
@@ -40,14 +42,13 @@ export class AppElement extends LitElement {
     this.replaceChildren();
     try {
       await loadTranslations(lang);
-      this.#state = await PageState.create(await opening(lang), lang, () => this.requestUpdate());
+      this.#state = await PageState.create(lang, () => this.requestUpdate());
     } catch (error) {
       this.#failure = String(error);
     }
     this.requestUpdate();
     await this.updateComplete;
-    // On a touch screen the focus would bring up a keyboard over the example.
-    if (matchMedia("(pointer: fine)").matches) await this.#workspace?.focusPrompt();
+    await this.#focusPrompt();
   }
 
   protected override willUpdate(): void {
@@ -68,7 +69,7 @@ export class AppElement extends LitElement {
         <h1><svg viewBox="0 0 20 20" aria-hidden="true"><circle cx="9" cy="9" r="7" /><path d="m14.5 14.5 4 4M6 7h6M6 11h3.5" /></svg>pelscope</h1>
         ${state ? html`<nav aria-label=${text.sections}>${TABS.map(link)}</nav>` : nothing}
         <div class="tools" ?hidden=${!state}>
-          ${state ? html`<pel-keep .page=${state} .workShown=${state.tab === "playground" || state.tab === "compare"} .language=${this.#lang}></pel-keep>` : nothing}
+          ${state && this.#workTools(state)}
           <button class="quiet" lang=${otherLang} @click=${() => this.#setLang(otherLang)}>${text.otherLanguage}</button>
           <button class="quiet square" aria-label=${text.switchTheme} title=${text.switchTheme} @click=${switchTheme}>
             <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><circle cx="8" cy="8" r="6.5" /><path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" /></svg>
@@ -76,9 +77,19 @@ export class AppElement extends LitElement {
         </div>
       </header>
       <main class=${state?.tab ?? ""} @pel-open=${this.#open} @pel-compare=${this.#compare}>
-        <div role="alert">${state?.message ? this.#message(state.message) : this.#failed()}</div>
+        <div role="alert">
+          ${state?.storageWarning && this.#message(state.storageWarning, false)}
+          ${state?.message ? this.#message(state.message) : this.#failed()}
+        </div>
         ${state ? this.#content(state) : this.#failure ? nothing : html`<p class="waiting muted">${text.loading}</p>`}
       </main>`;
+  }
+
+  #workTools(state: PageState): TemplateResult {
+    const workShown = state.tab === "playground" || state.tab === "compare";
+    return html`
+      <pel-server-picker .session=${state.session} .page=${state} ?hidden=${!workShown}></pel-server-picker>
+      <pel-keep .keeper=${state.keeper} .workShown=${workShown} .language=${this.#lang}></pel-keep>`;
   }
 
   #content({ tab, routes, session, comparisons }: PageState): TemplateResult {
@@ -96,7 +107,7 @@ export class AppElement extends LitElement {
       ${ready("simulate") ? html`<pel-simulate ?hidden=${tab !== "simulate"} .language=${lang} .route=${routes.simulate ?? ""}></pel-simulate>` : nothing}`;
   }
 
-  #message({ text, warning, action }: Message): TemplateResult {
+  #message({ text, warning, action }: Message, canDismiss = true): TemplateResult {
     const dismiss = () => this.#state?.say(undefined);
     const act = () => {
       dismiss();
@@ -105,7 +116,7 @@ export class AppElement extends LitElement {
     return html`
       <div class="message card ${warning ? "warning" : ""}">
         <p>${text} ${action && html`<button class="link" @click=${act}>${action.label}</button>`}</p>
-        ${iconButton("close", this.#text.dismiss, dismiss)}
+        ${canDismiss ? iconButton("close", this.#text.dismiss, dismiss) : nothing}
       </div>`;
   }
 
@@ -121,8 +132,19 @@ export class AppElement extends LitElement {
       </div>`;
   }
 
-  get #workspace(): WorkspaceElement | null {
-    return this.renderRoot.querySelector<WorkspaceElement>("pel-workspace");
+  async #focusPrompt(): Promise<void> {
+    const workspace = this.renderRoot.querySelector<WorkspaceElement>("pel-workspace");
+    // On a touch screen the focus would bring up a keyboard over the example.
+    if (matchMedia("(pointer: fine)").matches) await workspace?.focusPrompt();
+  }
+
+  /** The button that led to another tab has gone, and the focus must not go with it. */
+  protected override updated(): void {
+    const state = this.#state;
+    if (!state?.hasJumped || this.#tabs.get(state.tab) !== "ready") return;
+    state.hasJumped = false;
+    if (state.tab === "playground") void this.#focusPrompt();
+    else void this.renderRoot.querySelector<CompareTab>("pel-compare-tab")?.focusStory();
   }
 
   #load(tab: Tab): Promise<void> {

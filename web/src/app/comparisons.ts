@@ -1,29 +1,36 @@
-import type { Lang, Playground } from "pelscope";
-import { Comparison } from "../compare/comparison.js";
+import type { Lang, ServerName } from "pelscope";
+import { Playground } from "pelscope/playground";
+import { Comparison, type Wanted } from "../compare/comparison.js";
 import type { Requests } from "../components/events.js";
 import type { Change } from "../components/model.js";
 import type { Session } from "../components/session.js";
-import { HEADLINES } from "./example.js";
+import { OWN } from "../keep/page.js";
+import { READY_MADE } from "./ready-made.js";
 
-export type Choice = keyof typeof HEADLINES | "own";
-export const CHOICES: Choice[] = ["nack", "ackdel", "own"];
+export type Choice = keyof typeof READY_MADE | "servers" | typeof OWN;
+export const CHOICES = [...Object.keys(READY_MADE), "servers", OWN] as Choice[];
 
-/** The Compare tab's comparisons: the two ready-made ones, and the user's own. */
+/** The comparisons of one piece of work: the ready-made ones, its servers, and the user's own. */
 export class Comparisons {
   choice: Choice = "nack";
   readonly #session: Session;
   readonly #listener: (change: Change) => void;
+  /** An empty playground of the default server, which the ready-made ones start from. */
+  readonly #empty: Playground;
   readonly #made = new Map<Choice, Comparison>();
-  /** The one that the user last made or changed. */
-  #worked: Comparison | undefined;
+  /** Those that hold something that the user typed or chose. */
+  readonly #changed = new Set<Comparison>();
 
-  constructor(session: Session, listener: (change: Change) => void) {
+  constructor(session: Session, empty: Playground, listener: (change: Change) => void) {
     this.#session = session;
+    this.#empty = empty;
     this.#listener = listener;
   }
 
-  get worked(): Comparison | undefined {
-    return this.#worked?.columns.length ? this.#worked : undefined;
+  get changed(): Record<string, Comparison> {
+    return Object.fromEntries(
+      [...this.#made].filter(([, made]) => this.#changed.has(made) && made.columns.length),
+    );
   }
 
   /** The chosen comparison, which is made when it is first asked for. */
@@ -31,35 +38,47 @@ export class Comparisons {
     return this.#made.get(this.choice) ?? this.#hold(this.choice, this.#make(this.choice));
   }
 
+  /** Takes the comparisons of another piece of work, in place of all these. */
+  replaceAll(comparisons: Record<string, Comparison>): void {
+    for (const choice of [...this.#made.keys()]) this.#release(choice);
+    for (const choice of CHOICES) {
+      if (comparisons[choice]) this.#changed.add(this.#hold(choice, comparisons[choice]));
+    }
+    this.choice = comparisons[OWN]
+      ? OWN
+      : (CHOICES.find((choice) => comparisons[choice]) ?? "nack");
+  }
+
   choose(choice: Choice): void {
     this.pause();
     this.choice = choice;
-    if (choice === "own" && !this.#made.get("own")?.columns.length) this.refork();
+    const made = this.#made.get(choice);
+    // These two follow the playground until the user has put something of their own in them.
+    if (made && !(choice in READY_MADE) && !this.changed[choice]) this.#release(choice);
   }
 
-  /** Makes a comparison the user's own, and chooses it. */
-  adopt(comparison: Comparison): void {
-    this.pause();
-    this.choice = "own";
-    this.#worked = this.#hold("own", comparison);
-    this.#listener({ type: "history" });
+  /** Makes the user's own comparison from a position in the playground's history. */
+  start({
+    variants,
+    position,
+    client,
+  }: Omit<Requests["pel-compare"], "variants"> & { variants: Wanted[] }): void {
+    const { playground, lang } = this.#session;
+    this.#replace(OWN, () => new Comparison(playground.fork(position), variants, lang, client));
   }
 
-  /** Compares variants from a position in the playground's history. */
-  start({ variants, position, client }: Requests["pel-compare"]): void {
-    const session = this.#session;
-    session.attempt(() => {
-      const base = session.playground.fork();
-      base.seek(position);
-      this.adopt(new Comparison(base, variants, session.lang, client));
-    });
+  /** Compares the playground's history on its own server and on others. */
+  startServers(others: ServerName[]): void {
+    this.#replace("servers", () => this.#acrossServers(others));
   }
 
-  /** Runs the user's variants again, from where the playground now stands. */
-  refork(): void {
+  /** Makes the chosen comparison again: from its set-up, or from where the playground now stands. */
+  restart(): void {
+    const { choice, shown } = this;
     const { overview, client } = this.#session;
-    const variants = this.#made.get("own")?.variants ?? [];
-    this.start({ variants, position: overview.position, client });
+    if (choice === OWN)
+      this.start({ variants: shown.variants, position: overview.position, client });
+    else this.#replace(choice, () => this.#make(choice));
   }
 
   pause(): void {
@@ -67,16 +86,47 @@ export class Comparisons {
   }
 
   async setLang(lang: Lang): Promise<void> {
-    await Promise.all([...this.#made.values()].map((comparison) => comparison.setLang(lang)));
+    await Promise.all([this.#empty, ...this.#made.values()].map((made) => made.setLang(lang)));
+  }
+
+  #replace(choice: Choice, make: () => Comparison): void {
+    this.pause();
+    this.#session.attempt(() => {
+      const comparison = make();
+      this.#setAside(this.changed[choice]);
+      this.#release(choice);
+      this.#hold(choice, comparison);
+      if (choice === OWN) this.#changed.add(comparison);
+      this.choice = choice;
+      this.#listener({ type: "history" });
+    });
+  }
+
+  /** What was typed in a comparison outlives it, among the playground's histories. */
+  #setAside(comparison: Comparison | undefined): void {
+    if (!comparison?.isEdited) return;
+    const { playground } = this.#session;
+    for (const { session } of comparison.columns) {
+      Playground.engineOf(playground).setAside(Playground.engineOf(session.playground));
+    }
+    this.#session.replace(playground);
+  }
+
+  #release(choice: Choice): void {
+    const old = this.#made.get(choice);
+    if (!old) return;
+    old.pause();
+    this.#made.delete(choice);
+    this.#changed.delete(old);
+    // By then the tab has let go of it.
+    setTimeout(() => old.free());
   }
 
   #hold(choice: Choice, comparison: Comparison): Comparison {
-    const old = this.#made.get(choice);
-    // By then the tab has let go of it.
-    if (old) setTimeout(() => old.free());
     this.#made.set(choice, comparison);
     comparison.subscribe((change) => {
-      if (change.type !== "view") this.#worked = comparison;
+      if (comparison.isEdited && this.#made.get(choice) === comparison)
+        this.#changed.add(comparison);
       this.#listener(change);
     });
     return comparison;
@@ -84,11 +134,25 @@ export class Comparisons {
 
   #make(choice: Choice): Comparison {
     const { playground, lang, client } = this.#session;
-    const base: Playground = playground.fork();
-    if (choice === "own") return new Comparison(base, [], lang, client);
-    const { setup, command } = HEADLINES[choice];
-    base.seek(0);
-    base.runScript(setup);
-    return new Comparison(base, base.view.variants(command), lang);
+    if (choice === OWN) return new Comparison(playground.fork(), [], lang, client);
+    if (choice === "servers") return this.#acrossServers(["redis-7.2", "redis-8.8", "valkey-9.1"]);
+    const base = this.#empty.fork();
+    base.runScript(READY_MADE[choice].setup);
+    base.endSetup();
+    return new Comparison(base, READY_MADE[choice].variants(base), lang);
+  }
+
+  #acrossServers(others: ServerName[]): Comparison {
+    const { playground, lang, client } = this.#session;
+    const all = Playground.engineOf(playground)
+      .servers()
+      .map(([server]) => server);
+    const servers = all.filter((server) => server === playground.server || others.includes(server));
+    return new Comparison(
+      playground.fork(),
+      servers.map((server) => ({ script: "", server })),
+      lang,
+      client,
+    );
   }
 }

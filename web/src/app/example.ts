@@ -32,28 +32,3 @@ export function refill({ playground: { view } }: Session): string {
     ),
   ].join("\n");
 }
-
-const TWO_ORDERS = `XADD orders 1-0 item mug
-XADD orders 2-0 item lamp
-XGROUP CREATE orders billing 0
-XREADGROUP GROUP billing alice STREAMS orders >`;
-
-/** The ready-made comparisons: a set-up, a command that has modes, and what to try next. */
-export const HEADLINES = {
-  nack: {
-    setup: `${TWO_ORDERS}\n:advance 5s`,
-    command: "XNACK orders billing SILENT IDS 1 1-0",
-    next: ["XCLAIM orders billing bob 60000 1-0", "XPENDING orders billing - + 10"],
-  },
-  ackdel: {
-    setup: `${TWO_ORDERS}
-XGROUP CREATE orders shipping 0
-XREADGROUP GROUP shipping bob STREAMS orders >
-:advance 5s`,
-    command: "XACKDEL orders billing KEEPREF IDS 1 1-0",
-    next: [
-      "XREADGROUP GROUP shipping bob COUNT 1 STREAMS orders 0",
-      "XACKDEL orders shipping ACKED IDS 1 1-0",
-    ],
-  },
-};

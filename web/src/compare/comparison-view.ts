@@ -1,42 +1,37 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import type { LogEntry, Suggestion } from "pelscope";
+import type { LogEntry } from "pelscope";
 import "../components/clock.js";
-import { differs } from "../components/differences.js";
 import { define, SessionElement } from "../components/element.js";
 import { request } from "../components/events.js";
 import { iconButton } from "../components/icons.js";
-import { Log } from "../components/log.js";
 import type { Change } from "../components/model.js";
-import "../components/pending.js";
 import { submits } from "../components/prompt.js";
-import type { Session } from "../components/session.js";
-import "../components/stream.js";
 import transcript from "../components/transcript.css?inline";
-import { lineOf, noteView, noticesView, repliesView, spoken } from "../components/transcript.js";
+import { noticesView, spoken } from "../components/transcript.js";
 import { styles } from "../styles/index.js";
-import { type Column, type Comparison, MOST_COLUMNS } from "./comparison.js";
+import {
+  type ColumnSteps,
+  lineView,
+  resultView,
+  stepsOf,
+  tablesView,
+  verdictView,
+} from "./column.js";
+import type { Column, Comparison, Wanted } from "./comparison.js";
 import own from "./comparison-view.css?inline";
 import { type Text, texts } from "./text/index.js";
-
-const LATER_STEPS_SHOWN = 8;
-const GROUPS_SHOWN = 4;
-
-interface Steps {
-  /** The last step of the variant itself. */
-  own: LogEntry | undefined;
-  later: LogEntry[];
-  unshown: number;
-}
-
-const answer = (entry?: LogEntry) => entry && [entry.reply.text, entry.blocked, entry.woken];
 
 /** A comparison's columns with their differences marked, over one prompt and one clock. */
 export class ComparisonElement extends SessionElement<Comparison> {
   static override styles = styles(transcript, own);
   static override properties: PropertyDeclarations = { keepable: { type: Boolean } };
   declare keepable: boolean;
-  readonly #logs = new WeakMap<Session, [Log, Log]>();
+  /** For each comparison, the columns that were removed, with their places. */
+  readonly #removed = new WeakMap<
+    Comparison,
+    { variant: Wanted; label: string; index: number }[]
+  >();
   #announcement = "";
   #ran = false;
 
@@ -53,27 +48,27 @@ export class ComparisonElement extends SessionElement<Comparison> {
     const { t, session: comparison } = this;
     const { columns, later } = comparison;
     const text = this.#text;
-    const steps = columns.map((column) => this.#stepsOf(column));
+    const steps = columns.map(stepsOf);
     if (this.#ran) {
       const last = steps.map(({ later }) => later.at(-1));
       this.#announcement = last
-        .map((e, i) => (e ? `${columns[i]?.label}: ${spoken(t, e)}` : ""))
+        .map((entry, i) => (entry ? `${this.#label(i)}: ${spoken(t, entry)}` : ""))
         .join("\n");
     }
+    const empty = () => html`
+      <slot name="examples"></slot>
+      <div class="base tables card">${tablesView(comparison.base, [])}</div>`;
     return html`
       <div class="columns" .style=${`--columns:${columns.length}`}>
-        ${steps.map((own, i) => columns[i] && this.#column(columns[i], i, own, steps))}
+        ${columns.map((column, index) => this.#column(column, index, steps))}
       </div>
-      <div class="row under">
-        ${columns.length ? html`<span class="muted"><span class="differs legend"></span> ${text.legend}</span>` : nothing}
-        ${columns.length < MOST_COLUMNS ? html`<input class="field mono" aria-label=${text.add} placeholder=${columns.length ? text.addMore : text.addFirst} spellcheck="false" autocapitalize="off" autocomplete="off" @keydown=${this.#add} />` : nothing}
-      </div>
-      ${columns.length ? nothing : html`<slot name="examples"></slot><div class="base lists card">${this.#tables(comparison.base, [comparison.base])}</div>`}
+      ${this.#adding()}
+      ${columns.length ? nothing : empty()}
       <div class="controls card" ?hidden=${!columns.length}>
-        <div class="notices">${noticesView(t, later.length ? (columns[0]?.session.notices ?? []) : [], comparison)}</div>
+        <div class="notices">${noticesView(t, columns[0]?.session.notices ?? [], comparison)}</div>
         <div class="row">
-          <slot name="guide"></slot>
-          <button class="quiet undo" aria-disabled=${!later.length} @click=${() => comparison.undo()}>${text.undo}</button>
+          <button class="quiet undo" aria-disabled=${!later.length}
+            @click=${() => later.length && comparison.undo()}>${text.undo}</button>
           <pel-clock .session=${comparison}></pel-clock>
         </div>
         <pel-prompt .session=${comparison} .label=${text.all}></pel-prompt>
@@ -89,109 +84,130 @@ export class ComparisonElement extends SessionElement<Comparison> {
     }
   }
 
-  #stepsOf({ session, end }: Column): Steps {
-    const logs = this.#logs.get(session) ?? [new Log(), new Log()];
-    this.#logs.set(session, logs);
-    const { position } = session.overview;
-    const from = Math.max(end, position - LATER_STEPS_SHOWN);
-    const [own] = logs[0].read(session, Math.max(session.floor, end - 1), end);
-    return { own, later: logs[1].read(session, from, position), unshown: from - end };
+  #label(index: number): string {
+    return this.session.columns[index].variant.label || this.#text.variant(index + 1);
   }
 
-  #column(column: Column, index: number, steps: Steps, all: Steps[]): TemplateResult {
-    const { t, session: comparison } = this;
-    const { session, script, notices } = column;
+  #column(column: Column, index: number, all: ColumnSteps[]): TemplateResult {
+    const { session, client, useWhen } = column;
     const text = this.#text;
-    const label = column.label || text.variant(index + 1);
-    const peers = comparison.columns.map((peer) => peer.session);
-    const outcome = (entry: LogEntry, others: (LogEntry | undefined)[], last: boolean) => html`
-      <div class="reply ${differs(answer(entry), others.map(answer)) ? "differs" : ""}"><div>${repliesView(t, entry)}</div></div>
-      ${entry.notes.map((note) => noteView(note, last ? comparison : undefined))}`;
-    const laterStep = (entry: LogEntry, i: number) => html`
-      <div>
-        <p class="mono line">${entry.client === null ? "" : "> "}${lineOf(t, entry)}</p>
-        ${outcome(
-          entry,
-          all.map(({ later }) => later.at(i - steps.later.length)),
-          i === steps.later.length - 1,
-        )}
+    const label = this.#label(index);
+    const keep = () => request(this, "pel-open", { playground: session.playground, client });
+    return html`
+      <div class="column" role="group" aria-label=${label} .style=${`--place:${index + 1}`}>
+        <div class="row head">
+          <h3>${label}</h3>
+          ${this.keepable ? html`<button title=${text.keepTitle} @click=${keep}>${text.keep}</button>` : nothing}
+          ${iconButton("close", text.remove(label), () => this.#remove(index))}
+        </div>
+        <div class="outcome">${verdictView(column)}</div>
+        <p class="use">${useWhen ? html`<b>${text.useWhen}</b> ${useWhen}` : nothing}</p>
+        <div class="picture"></div>
+        <div class="steps" data-label=${label}>${this.#steps(column, index, all)}</div>
+        <div class="tables" data-label=${label}>${tablesView(session, this.session.columns)}</div>
       </div>`;
-    const edit = ({ target }: Event) => this.#replace(index, (target as HTMLTextAreaElement).value);
+  }
+
+  #steps({ variant, notices }: Column, index: number, all: ColumnSteps[]): TemplateResult {
+    const { t, session: comparison } = this;
+    const { own, later, unshown } = all[index];
+    const ownStep = (entry: LogEntry, i: number) => html`
+      ${own.length > 1 || variant.server ? lineView(t, entry) : nothing}
+      ${resultView(
+        t,
+        entry,
+        all.map((steps) => steps.own.at(i - own.length)),
+      )}`;
+    const laterStep = (entry: LogEntry, i: number) => {
+      const peers = all.map((steps) => steps.later.at(i - later.length));
+      const target = i === later.length - 1 ? comparison : undefined;
+      return html`<div>${lineView(t, entry)}${resultView(t, entry, peers, target)}</div>`;
+    };
+    return html`
+      ${variant.server ? nothing : this.#editor(variant.script, index)}
+      ${own.map(ownStep)}
+      ${notices.length ? noticesView(t, notices, comparison) : nothing}
+      <div class="later" tabindex=${later.length ? 0 : nothing}>
+        ${unshown ? html`<p class="muted">${this.#text.earlier(unshown)}</p>` : nothing}
+        ${later.map(laterStep)}
+      </div>`;
+  }
+
+  /** The field lies over a hidden copy of its text, which gives it its height. */
+  #editor(script: string, index: number): TemplateResult {
+    const edit = ({ target }: Event) =>
+      this.#edit(index, (target as HTMLTextAreaElement).value.trim());
     const enter = (event: KeyboardEvent) => {
       if (!submits(event)) return;
       event.preventDefault();
       edit(event);
     };
-    const keep = () => request(this, "pel-open", { playground: session.playground });
+    // A playing clock must not wipe out what is being typed.
+    const isEditing = this.renderRoot.querySelector(`textarea[data-index="${index}"]:focus`);
     return html`
-      <div class="column card" role="group" aria-label=${label}>
-        <div class="half">
-          <div class="variant">
-            <div class="row">
-              <h2 class="clip">${label}</h2>
-              ${this.keepable ? html`<button title=${text.keepTitle} @click=${keep}>${text.keep}</button>` : nothing}
-              ${iconButton("close", text.remove(label), () => this.#replace(index, ""))}
-            </div>
-            <textarea class="field mono" rows="1" aria-label=${text.edit(label)} spellcheck="false" autocapitalize="off" .value=${this.#editing(index) ? script : live(script)} @change=${edit} @keydown=${enter}></textarea>
-            ${
-              steps.own &&
-              outcome(
-                steps.own,
-                all.map(({ own }) => own),
-                false,
-              )
-            }
-            ${noticesView(t, notices, comparison)}
-          </div>
-          <div class="later" tabindex=${steps.later.length ? 0 : nothing}>
-            ${steps.unshown ? html`<p class="muted">${text.earlier(steps.unshown)}</p>` : nothing}
-            ${steps.later.map(laterStep)}
-          </div>
-        </div>
-        <div class="half">${this.#tables(session, peers)}</div>
+      <div class="editor mono" data-text=${script}>
+        <textarea class="field" rows="1" data-index=${index} aria-label=${this.#text.edit(this.#label(index))}
+          spellcheck="false" autocapitalize="off" .value=${isEditing ? script : live(script)}
+          @change=${edit} @keydown=${enter}></textarea>
       </div>`;
   }
 
-  #tables(session: Session, peers: Session[]): TemplateResult {
-    const groups = session.stream?.groups.slice(0, GROUPS_SHOWN) ?? [];
+  /** The legend, the columns that can come back, and the field that adds one. */
+  #adding(): TemplateResult {
+    const { columns, mostColumns } = this.session;
+    const text = this.#text;
+    const hasRoom = columns.length < mostColumns;
+    const removed = hasRoom ? (this.#removed.get(this.session) ?? []) : [];
+    const legend = html`<span class="muted"><span class="differs legend"></span> ${text.legend}</span>`;
+    const field = html`
+      <input class="field mono" aria-label=${text.add} placeholder=${columns.length ? text.addMore : text.addFirst}
+        spellcheck="false" autocapitalize="off" autocomplete="off" @keydown=${this.#add} />`;
     return html`
-      <pel-stream .session=${session} .peers=${peers}></pel-stream>
-      <div class="lists">
-        ${groups.map(({ name }) => html`<pel-pending .session=${session} .peers=${peers} .group=${name}></pel-pending>`)}
+      <div class="row under">
+        ${columns.length ? legend : nothing}
+        ${removed.map(({ label }, i) => html`<button @click=${() => this.#bringBack(i)}>${text.bringBack(label)}</button>`)}
+        ${hasRoom && !columns[0]?.variant.server ? field : nothing}
       </div>`;
   }
 
-  /** A playing clock must not wipe out what is being typed. */
-  #editing(index: number): boolean {
-    return this.renderRoot.querySelectorAll("textarea")[index]?.matches(":focus") ?? false;
-  }
-
-  /** The command in each of its modes, if it has any. */
-  #modesOf(script: string): Suggestion[] {
-    const { session: comparison } = this;
-    return comparison.attempt(() => comparison.base.playground.view.variants(script)) ?? [];
-  }
-
-  #labelled(script: string): Suggestion {
-    const same = (mode: Suggestion) => mode.script.toLowerCase() === script.toLowerCase();
-    return { id: "", label: this.#modesOf(script).find(same)?.label ?? "", script };
-  }
-
-  #replace(index: number, typed: string): void {
-    const script = typed.trim();
+  #edit(index: number, script: string): void {
     const { variants } = this.session;
-    if (script === variants[index]?.script) return;
-    variants.splice(index, 1, ...(script ? [this.#labelled(script)] : []));
-    this.session.setVariants(variants);
+    if (!script) this.#remove(index);
+    else if (script !== variants[index]?.script)
+      this.session.setVariants(variants.with(index, { script }));
+  }
+
+  #remove(index: number): void {
+    const { variants } = this.session;
+    const removed = this.#removed.get(this.session) ?? [];
+    this.#removed.set(this.session, [
+      ...removed,
+      { variant: variants[index], label: this.#label(index), index },
+    ]);
+    this.session.setVariants(variants.toSpliced(index, 1));
+    void this.updateComplete.then(() => this.#focus(".under button:last-of-type"));
+  }
+
+  #bringBack(which: number): void {
+    const [{ variant, index }] = this.#removed.get(this.session)?.splice(which, 1) ?? [];
+    this.session.setVariants(this.session.variants.toSpliced(index, 0, variant));
+    void this.updateComplete.then(() => this.#focus(`.column:nth-child(${index + 1}) button`));
+  }
+
+  #focus(selector: string): void {
+    this.renderRoot.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
   }
 
   readonly #add = (event: KeyboardEvent): void => {
     const field = event.target as HTMLInputElement;
     const script = field.value.trim();
     if (!submits(event) || !script) return;
-    const { variants } = this.session;
-    const modes = variants.length ? [] : this.#modesOf(script);
-    this.session.setVariants(modes.length ? modes : [...variants, this.#labelled(script)]);
+    const { session: comparison } = this;
+    const { variants, base } = comparison;
+    const modes = variants.length
+      ? []
+      : comparison.attempt(() => base.playground.view.variants(script));
+    comparison.setVariants(modes?.length ? modes : [...variants, { script }]);
     field.value = "";
   };
 }

@@ -1,74 +1,73 @@
-import {
-  type Assistance,
-  createPlayground,
-  type Lang,
-  type Notice,
-  type Overview,
-  type Playground,
-  type Steps,
-  type Suggestion,
+import type {
+  Assistance,
+  ColumnView,
+  ComparisonInput,
+  Lang,
+  Overview,
+  ServerName,
+  Steps,
 } from "pelscope";
+import { Playground } from "pelscope/playground";
+import type { SavedColumns, SavedComparison } from "pelscope/work";
+import type { Columns } from "../../../pkg/wasm/core/core.js";
 import { Model } from "../components/model.js";
 import { DEFAULT_CLIENT, Session } from "../components/session.js";
 
-/** A column as plain data. Its `script` is kept to be shown and edited; `steps` is what is run. */
-export interface SavedVariant extends Suggestion {
-  /** The lines of a stored history that follow the base. */
-  steps: string;
-  /** How many of those steps the variant itself took. */
-  end: number;
-  client: string;
+/** What a column should run. Without a label, the engine gives it one if it can. */
+export interface Wanted {
+  label?: string;
+  script: string;
+  server?: ServerName | null | undefined;
 }
 
-export interface SavedVariants {
-  client: string;
-  variants: SavedVariant[];
-  /** What went to all the columns afterwards: typed input, or a playing clock's milliseconds. */
-  later: (string | number)[];
-}
-
-/** A comparison as plain data, for links and saved work. */
-export interface SavedComparison extends SavedVariants {
-  /** The stored history that every column starts from. */
-  base: string;
-}
-
-export interface Column extends Suggestion {
+export interface Column extends ColumnView {
+  /** A copy of the column's playground, for drawing. */
   session: Session;
-  /** The position after the variant itself. */
-  end: number;
-  /** What could not be read in the variant. */
-  notices: Notice[];
 }
 
-export const MOST_COLUMNS = 6;
-
-/** Variants of a command, each on its own fork of one state. Later input goes to them all. */
+/** The engine's comparison, with a session for each column that components can draw. */
 export class Comparison extends Model {
   columns: Column[] = [];
-  later: SavedComparison["later"] = [];
+  /** What went to every column. */
+  later: ComparisonInput[] = [];
   /** The state before the variants. */
   readonly base: Session;
+  readonly mostColumns: number;
+  /** Its variants or its later input have changed since it was made, or it was saved so. */
+  isEdited = false;
+  readonly #engine: Columns;
 
   /** The comparison owns `base`, such as `session.playground.fork()`. */
-  constructor(base: Playground, variants: Suggestion[], lang: Lang, client = DEFAULT_CLIENT) {
+  constructor(base: Playground, variants: Wanted[], lang: Lang, client = DEFAULT_CLIENT) {
     super();
     this.base = new Session(base, lang);
     this.base.client = client;
+    this.#engine = Playground.engineOf(base).compare(client);
+    this.mostColumns = this.#engine.most();
     this.setVariants(variants);
+    this.isEdited = false;
   }
 
-  static async restore(saved: SavedComparison, lang: Lang): Promise<Comparison> {
-    const base = await createPlayground({ history: saved.base, lang });
+  /** Like the constructor, for columns that were saved. */
+  static restore(base: Playground, saved: SavedColumns, lang: Lang): Comparison {
     const comparison = new Comparison(base, [], lang, saved.client);
-    comparison.later = [...saved.later];
+    const engine = comparison.#engine;
     try {
-      for (const variant of saved.variants.slice(0, MOST_COLUMNS)) comparison.#replay(variant);
+      for (const { label, script, server, steps, end, client } of saved.variants) {
+        engine.offer(label, script, server);
+        engine.restoreColumn(steps, end, client);
+      }
+      for (const input of saved.later) {
+        if (typeof input === "string") engine.restoreInput(input, 0);
+        else engine.restoreInput(undefined, input);
+      }
+      comparison.#replaceColumns();
+      comparison.isEdited = true;
+      return comparison;
     } catch (error) {
       comparison.free();
       throw error;
     }
-    return comparison;
   }
 
   get lang(): Lang {
@@ -79,28 +78,31 @@ export class Comparison extends Model {
     return this.#first.overview;
   }
 
-  get variants(): Suggestion[] {
-    return this.columns.map(({ id, label, script }) => ({ id, label, script }));
+  get variants(): Wanted[] {
+    return this.columns.map(({ variant }) => variant);
   }
 
   /** Forks afresh for each variant, and repeats the later input there. */
-  setVariants(variants: Suggestion[]): void {
-    this.attempt(() => {
-      const columns = variants.slice(0, MOST_COLUMNS).map((variant) => this.#column(variant));
-      for (const { session } of this.columns) session.free();
-      this.columns = columns;
-      this.notify({ type: "history" });
+  setVariants(variants: Wanted[]): void {
+    this.#change(() => {
+      for (const { label = "", script, server } of variants)
+        this.#engine.offer(label, script, server);
+      this.#engine.setVariants();
+      this.#replaceColumns();
     });
   }
 
   run(input: string): Steps | undefined {
-    const { client } = this.#first;
-    const [steps] = this.#toAll((session) => session.run(input));
-    if (steps) {
-      if (steps.length || steps.client !== client) this.later.push(input);
+    const { client, playground } = this.#first;
+    return this.#change(() => {
+      const { position } = playground;
+      const notices = this.#engine.run(input);
+      this.#updateColumns();
+      this.#first.notices = notices;
+      const steps = playground.stepsSince(position, { notices, client: this.#first.client });
       this.notify({ type: "run", input, client, steps });
-    }
-    return steps;
+      return steps;
+    });
   }
 
   advance(ms: number): void {
@@ -108,17 +110,20 @@ export class Comparison extends Model {
   }
 
   tick(ms: number): void {
-    this.#toAll((session) => session.tick(ms));
-    const before = typeof this.later.at(-1) === "number" ? Number(this.later.pop()) : 0;
-    this.later.push(before + ms);
-    this.notify({ type: "tick" });
+    this.#change(() => {
+      this.#engine.tick(ms);
+      this.#updateColumns();
+      this.notify({ type: "tick" });
+    });
   }
 
-  /** Takes back the last thing that went to all the columns. */
+  /** Takes back the last thing that went to every column. */
   undo(): void {
     this.pause();
-    this.later.pop();
-    this.setVariants(this.variants);
+    this.#change(() => {
+      this.#engine.undo();
+      this.#replaceColumns();
+    });
   }
 
   assist(line: string): Assistance | undefined {
@@ -126,70 +131,76 @@ export class Comparison extends Model {
   }
 
   save(): SavedComparison {
-    const { playground } = this.base;
-    const base = playground.saveHeader() + playground.saveSteps(0, playground.position);
-    return { base, ...this.saveVariants() };
+    const base = this.base.playground.fork();
+    try {
+      return { base: base.save(), ...this.saveColumns() };
+    } finally {
+      base.free();
+    }
   }
 
   /** All but the base, which may be long and never changes. */
-  saveVariants(): SavedVariants {
-    const variants = this.columns.map(({ id, label, script, end, session }) => {
-      const { playground, floor, client } = session;
-      const steps = playground.saveSteps(floor, playground.position);
-      return { id, label, script, steps, end: end - floor, client };
-    });
-    return { client: this.base.client, variants, later: [...this.later] };
+  saveColumns(): SavedColumns {
+    const variants = this.columns.map(
+      ({ variant, end, client, session: { playground, floor } }) => ({
+        ...variant,
+        server: variant.server ?? undefined,
+        steps: playground.saveSteps(floor, playground.position),
+        end: end - floor,
+        client,
+      }),
+    );
+    return { client: this.base.client, variants, later: this.later };
   }
 
   async setLang(lang: Lang): Promise<void> {
-    await Promise.all(this.#sessions.map((session) => session.setLang(lang)));
+    await this.base.setLang(lang);
+    this.attempt(() => {
+      this.#engine.speakAs(Playground.engineOf(this.base.playground));
+      this.#updateColumns();
+    });
     this.notify({ type: "view" });
   }
 
   free(): void {
     this.pause();
-    for (const session of this.#sessions) session.free();
+    for (const { session } of this.columns) session.free();
+    this.base.free();
+    this.attempt(() => this.#engine.free());
   }
 
   get #first(): Session {
     return this.columns[0]?.session ?? this.base;
   }
 
-  get #sessions(): Session[] {
-    return [this.base, ...this.columns.map(({ session }) => session)];
-  }
-
-  #toAll<Result>(call: (session: Session) => Result): Result[] {
+  #change<Result>(change: () => Result): Result | undefined {
     if (!this.trapped) this.problem = undefined;
-    return this.columns.map(({ session }) => call(session));
+    this.isEdited = true;
+    return this.attempt(change);
   }
 
-  #fork(): Session {
+  #replaceColumns(): void {
+    for (const { session } of this.columns.splice(0)) session.free();
+    this.#updateColumns();
+    this.notify({ type: "history" });
+  }
+
+  #updateColumns(): void {
+    this.later = this.#engine.later();
+    this.columns = this.#engine.columns().map((view, index) => {
+      const session = this.columns[index]?.session ?? this.#newSession();
+      this.#engine.copyColumn(index, Playground.engineOf(session.playground));
+      session.client = view.client;
+      session.lang = this.lang;
+      session.replace(session.playground);
+      return { ...view, session };
+    });
+  }
+
+  #newSession(): Session {
     const session = new Session(this.base.playground.fork(), this.lang);
-    session.client = this.base.client;
     session.floor = this.base.overview.position;
     session.subscribe((change) => change.type === "error" && this.report(change.error));
     return session;
-  }
-
-  /** Adds a saved column strictly, so that it never depends on the rules for pastes. */
-  #replay({ id, label, script, steps, end, client }: SavedVariant): void {
-    const session = this.#fork();
-    const column = { id, label, script, session, end: session.floor, notices: [] };
-    this.columns.push(column);
-    session.playground.replaySteps(steps);
-    session.client = client;
-    column.end = Math.min(session.floor + end, session.playground.position);
-  }
-
-  #column({ id, label, script }: Suggestion): Column {
-    const session = this.#fork();
-    const notices = session.run(script)?.notices ?? [];
-    const end = session.overview.position;
-    for (const input of this.later) {
-      if (typeof input === "number") session.tick(input);
-      else session.run(input);
-    }
-    return { id, label, script, session, end, notices };
   }
 }

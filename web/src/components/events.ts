@@ -1,10 +1,14 @@
 import type { Playground, Suggestion } from "pelscope";
 
 export interface Requests {
-  /** Show this in the playground, whose own history is set aside. The sender frees a playground. */
-  "pel-open": { history: string; position?: number } | { playground: Playground };
+  /** Show a history as new work, or carry on from a playground, which the sender frees. */
+  "pel-open": { history: string; position?: number } | { playground: Playground; client?: string };
   /** Run each variant on a fork of the sender's session, from `position`. */
-  "pel-compare": { variants: Suggestion[]; position: number; client: string };
+  "pel-compare": {
+    variants: Pick<Suggestion, "label" | "script">[];
+    position: number;
+    client: string;
+  };
 }
 
 export type Request<Name extends keyof Requests> = CustomEvent<Requests[Name]>;

@@ -1,5 +1,5 @@
 // What an embed needs for a comparison, downloaded when it first shows one.
-import type { Suggestion } from "pelscope";
+
 import { Comparison } from "../compare/comparison.js";
 import "../compare/comparison-view.js";
 import type { Request } from "../components/events.js";
@@ -11,12 +11,7 @@ export type Asked = Request<"pel-compare">["detail"];
 /** Runs each variant on a fork of the state at `position`. */
 export function compare(session: Session, { variants, position, client }: Asked): Comparison {
   session.pause();
-  const whole = session.playground.fork();
-  whole.seek(position);
-  // Forking again leaves the later steps behind.
-  const base = whole.fork();
-  whole.free();
-  return new Comparison(base, variants, session.lang, client);
+  return new Comparison(session.playground.fork(position), variants, session.lang, client);
 }
 
 /** With no variants given, the script's last command is tried in each of its modes. */
@@ -33,12 +28,12 @@ export function authored({ session, plan }: Walkthrough, given: string): Asked |
  * Reads the `compare` attribute: a variant on each line or, if blank lines part them, in each
  * paragraph. Each is labelled with the words that not all of them have.
  */
-function readVariants(text: string): Suggestion[] {
+function readVariants(text: string): Asked["variants"] {
   const parts = text.trim().split(/\n\s*\n/.test(text.trim()) ? /\n\s*\n/ : "\n");
   const scripts = parts.map((part) => part.replace(/^[ \t]+/gm, "").trim());
   const words = scripts.map((script) => script.split(/\s+/));
   return scripts.map((script, index) => {
     const own = words[index].filter((word) => !words.every((other) => other.includes(word)));
-    return { id: "", label: own.slice(0, 3).join(" ") || words[index][0], script };
+    return { label: own.slice(0, 3).join(" ") || words[index][0], script };
   });
 }

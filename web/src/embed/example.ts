@@ -84,7 +84,7 @@ export class Example {
     };
     const page = host.getAttribute("playground");
     const url = page ? new URL(page, host.baseURI) : new URL("index.html", ownUrl);
-    const { writeLink } = await import("../keep/link.js");
+    const { writeLink } = await import("pelscope/link");
     url.hash = await writeLink(shared);
     return url.href;
   }

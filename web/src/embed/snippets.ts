@@ -1,5 +1,5 @@
 import { createPlayground, type Playground } from "pelscope";
-import type { SavedComparison } from "../compare/comparison.js";
+import type { SavedComparison } from "pelscope/work";
 import { DEFAULT_CLIENT } from "../components/session.js";
 import type { Attribute } from "./options.js";
 

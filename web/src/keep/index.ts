@@ -1,15 +1,13 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import type { Lang } from "pelscope";
-import type { Page } from "../app/page.js";
+
 import { define } from "../components/element.js";
 import { styles } from "../styles/index.js";
 import type { Dialog } from "./dialogs/dialog.js";
 import own from "./index.css?inline";
-import { Keeper } from "./keeper.js";
+import type { Keeper } from "./keeper.js";
 import { openFile } from "./open-file.js";
 import { texts } from "./text/index.js";
-
-export { opening } from "./opening.js";
 
 export type DialogName = "load" | "open" | "export" | "share";
 
@@ -17,27 +15,26 @@ export type DialogName = "load" | "open" | "export" | "share";
 export class KeepElement extends LitElement {
   static override styles = styles(own);
   static override properties: PropertyDeclarations = {
-    page: { attribute: false },
+    keeper: { attribute: false },
     language: { attribute: false },
     workShown: { attribute: false },
   };
-  declare page: Page;
+  declare keeper: Keeper;
   declare language: Lang;
   /** Elsewhere, Export and Share would give away work that is not on screen. */
   declare workShown: boolean;
-  #keeper!: Keeper;
+
   /** Each stays once it is made, so that closing one loses nothing that was typed. */
   readonly #dialogs = new Map<DialogName, Dialog>();
   #dragging = false;
 
   protected override firstUpdated(): void {
-    this.#keeper = new Keeper(this.page);
     addEventListener("dragover", (event) => this.#drag(event, true));
     addEventListener("dragleave", (event) => this.#drag(event, event.relatedTarget !== null));
     addEventListener("drop", (event) => {
       this.#drag(event, false);
       const file = event.dataTransfer?.files[0];
-      if (file) void (this.#shown?.takeFile(file) ?? openFile(this.#keeper, file));
+      if (file) void (this.#shown?.takeFile(file) ?? openFile(this.keeper, file));
     });
   }
 
@@ -68,9 +65,9 @@ export class KeepElement extends LitElement {
     try {
       create = (await import("./dialogs/index.js")).createDialog;
     } catch {
-      return this.page.say({ text: texts.in(this.language).dialogFailed, warning: true });
+      return this.keeper.page.say({ text: texts.in(this.language).dialogFailed, warning: true });
     }
-    const dialog = this.#dialogs.get(name) ?? create(name, this.#keeper, (to) => this.#show(to));
+    const dialog = this.#dialogs.get(name) ?? create(name, this.keeper, (to) => this.#show(to));
     this.#dialogs.set(name, dialog);
     this.requestUpdate();
     await this.updateComplete;

@@ -1,150 +1,255 @@
-import { isRoute, type Message, type Page } from "../app/page.js";
+import type { Change } from "../components/model.js";
+import { newParts, stateOf } from "./contents.js";
 import { saveHistory } from "./files.js";
-import { forgetLink, type Restored, refusal, restore, restoreLink, start } from "./opening.js";
-import { Slot } from "./slot.js";
-import { type Snapshot, Snapshots, workOf } from "./snapshot.js";
-import { listSaved, readSaved } from "./store.js";
-import { reloadAfter, rememberSource, type Source } from "./tab.js";
+import { type Example, type Opened, openSource, openStored, refusal } from "./opening.js";
+import { type Contents, isRoute, type Message, type Page } from "./page.js";
+import { Piece } from "./piece.js";
+import { Saver } from "./saver.js";
+import type { Saved } from "./store.js";
+import { followAddress, reloadAfter, rememberSource, type Source } from "./tab.js";
 import { type Text, texts } from "./text/index.js";
-import { checkWork } from "./work.js";
 
-/** Saves the page's work as it changes, opens other work, and restores the page after a trap. */
+/** A playing clock is saved this often. */
+const TICK_MS = 1000;
+
+/** Keeps the piece of work on screen saved, moves between pieces, and recovers from a trap. */
 export class Keeper {
   readonly page: Page;
-  readonly #snapshots = new Snapshots();
-  /** The work as it last was after being drawn without a trap. */
-  #good: Snapshot | undefined;
-  /** Absent until the user changes something. */
-  #slot: Slot | undefined;
-  #changed = false;
+  readonly saver: Saver;
+  /** What Reset replaced, while undo can still go back to it. */
+  beforeReset: Source | undefined;
+  readonly #example: Example;
+  readonly #gaveUp: boolean;
+  #piece!: Piece;
+  #source!: Source;
+  /** The piece has been drawn without a trap, so it is safe to open again. */
+  #wasDrawn = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #trapped = false;
-  #failing = false;
+  #isTrapped = false;
+  /** Counts the pieces that have been asked for, so that a slow one never replaces a later one. */
+  #requests = 0;
 
-  constructor(page: Page) {
+  /** `page` already shows what was `opened`. */
+  constructor(page: Page, opened: Opened, example: Example) {
+    const keeper = this;
     this.page = page;
-    if (start.slot) this.#writeTo(start.slot);
-    if (start.fromLink) void this.#welcome();
-    page.subscribe((change) => {
-      if (change.type === "error" && change.trapped) void this.#recover();
-      else if (change.type !== "view" && change.type !== "error") this.#schedule(true);
+    this.#example = example;
+    this.#gaveUp = opened.gaveUp ?? false;
+    this.saver = new Saver({
+      get piece() {
+        return keeper.#piece;
+      },
+      copyName: (name) => this.#text.copyOf(name),
+      copied: (piece) => piece === this.#piece && this.#setSource({ id: piece.id }),
+      deleted: (id, where) => this.#deleted(id, where),
+      failing: (error) => this.#failing(error),
     });
-    addEventListener("hashchange", () => void this.#followLink());
-    addEventListener("pagehide", () => {
-      if (this.#changed) this.#capture();
-      void this.#slot?.flush();
+    this.#hold(opened);
+    page.subscribe((change) => this.#heard(change));
+    addEventListener("hashchange", () => {
+      const source = followAddress();
+      // The address already names the tab, unless it is a link.
+      if (source) void this.goTo(source, isRoute(location.hash));
+      else rememberSource(this.#source);
     });
-    this.#schedule(false);
+    addEventListener("beforeunload", (event) => this.#leave() || event.preventDefault());
+    // A phone may end a hidden page without warning.
+    document.addEventListener("visibilitychange", () => document.hidden && this.#leave());
   }
 
-  /** The saved work that this tab is writing to. */
+  /** The ID of the piece on screen, if it is saved. */
   get id(): string | undefined {
-    return this.#slot?.id;
+    return this.#piece.isKept ? this.#piece.id : undefined;
   }
 
   get #text(): Text {
     return texts.in(this.page.session.lang);
   }
 
-  /** Shows other work, and leaves what is saved as it is. Work with no `source` is saved at once. */
-  open(opened: Restored, source?: Source): void {
-    const { playground } = opened;
-    const { position, length } = playground;
-    if (this.#changed) this.#capture();
-    this.#slot = undefined;
-    // The page takes only the steps up to the position.
-    playground.seek(length);
-    this.page.say(undefined);
-    this.page.open(opened);
-    if (position < length) this.page.session.seek(position);
-    if (!source) return;
-    this.#changed = false;
-    rememberSource(source);
+  /** Shows new work, such as a file or a loaded stream, and saves it as a piece of its own. */
+  open(contents: Contents, name: string, message?: Message): void {
+    const piece = Object.assign(new Piece(), { name });
+    this.#requests++;
+    this.#show({
+      contents: { showComparison: false, ...contents },
+      piece,
+      source: { start: "empty" },
+      message,
+    });
+    piece.hasNews = true;
+    this.#keep();
+    this.#dropTwins(piece).catch(() => {});
   }
 
-  async openSaved(id: string): Promise<void> {
-    const work = checkWork(workOf(await readSaved(id)));
-    const opened = await restore(work, this.page.session.lang);
-    forgetLink();
-    this.open({ ...opened, message: { text: this.#text.savedOpened } }, { id });
-  }
-
-  async #followLink(): Promise<void> {
-    if (isRoute(location.hash)) return;
-    const link = location.hash.slice(1);
+  /** Shows other work, or says why it cannot. */
+  async goTo(source: Source, staysOnTab = false): Promise<void> {
     try {
-      this.open(await restoreLink(link, this.page.session.lang), { link });
-      await this.#welcome();
+      await this.switchTo(source, staysOnTab);
     } catch (error) {
-      this.refuse(refusal(this.#text.link, error), error);
+      if (error instanceof WebAssembly.RuntimeError) return this.page.session.report(error);
+      this.page.say(refusal(source, error, this.page.session.lang));
+      rememberSource(this.#source);
     }
   }
 
-  /** Says why something did not open, unless the engine trapped on it. */
-  refuse(message: Message, error: unknown): void {
-    if (error instanceof WebAssembly.RuntimeError) this.page.session.report(error);
-    else this.page.say(message);
+  /** Like `goTo`, but it rejects if the work cannot be opened. */
+  async switchTo(source: Source, staysOnTab = false): Promise<void> {
+    const { lang } = this.page.session;
+    const request = ++this.#requests;
+    this.#capture();
+    const unsaved = "id" in source ? this.saver.unsaved(source.id) : undefined;
+    const opened = await (unsaved
+      ? openStored(unsaved.stored, lang, unsaved)
+      : openSource(source, lang, this.#example));
+    opened.contents.showComparison = staysOnTab
+      ? undefined
+      : Boolean(opened.contents.showComparison);
+    if (request === this.#requests) return this.#show(opened);
+    const { playground, comparisons = {} } = opened.contents;
+    for (const unused of [playground, ...Object.values(comparisons)]) unused.free();
+  }
+
+  /** Starts a new, empty piece on the same server. The old one stays saved. */
+  async reset(): Promise<void> {
+    const { playground } = this.page.session;
+    if (!playground.length && !this.id) return;
+    this.#capture();
+    const before = this.#source;
+    await this.goTo({ start: "empty", server: playground.server });
+    this.beforeReset = before;
+    this.page.session.setClient(this.page.session.client);
+    if ("id" in before) this.#offerReturn(this.#text.afterReset, before);
+  }
+
+  #show(opened: Opened): void {
+    this.#capture();
+    this.beforeReset = undefined;
+    this.page.open(opened.contents);
+    this.#hold(opened);
+  }
+
+  #hold({ piece, source, message }: Opened): void {
+    this.#piece = piece;
+    this.#wasDrawn = false;
+    this.#setSource(source);
+    this.page.say(message);
+    const { hasNews } = piece;
+    this.page.session.attempt(() => piece.update(newParts(this.page), stateOf(this.page)));
+    piece.hasNews = hasNews;
+    if (hasNews) this.saver.save(piece);
+    this.#schedule(0);
+    if ("link" in source) void this.#welcome(piece);
+  }
+
+  /** Opening the same file twice makes one row under Open, not two. */
+  async #dropTwins(piece: Piece): Promise<void> {
+    const isAlike = ({ id, name, steps, comparisons }: Saved) =>
+      id !== piece.id &&
+      name === piece.name &&
+      steps === piece.state.steps &&
+      !Object.keys(comparisons).length;
+    if (!(await this.saver.settle())) return;
+    for (const { id } of (await this.saver.list()).filter(isAlike)) {
+      const parts = await this.saver.partsOf(id).catch(() => []);
+      if (parts.join("") === piece.parts.join("")) await this.saver.delete(id);
+    }
+  }
+
+  #setSource(source: Source): void {
+    this.#source = source;
+    rememberSource(source);
   }
 
   /** Tells someone who came by a link that their own work is still there. */
-  async #welcome(): Promise<void> {
-    const [latest] = await listSaved().catch(() => []);
-    if (!latest) return;
-    const { linkOpened, backToWork, saved } = this.#text;
-    const run = () => this.openSaved(latest.id).catch((e) => this.refuse(refusal(saved, e), e));
-    this.page.say({ text: linkOpened, action: { label: backToWork, run } });
+  async #welcome(piece: Piece): Promise<void> {
+    const [latest] = await this.saver.list().catch(() => []);
+    if (latest && piece === this.#piece)
+      this.#offerReturn(this.#text.linkOpened, { id: latest.id });
+  }
+
+  #offerReturn(text: string, source: Source): void {
+    this.page.say({
+      text,
+      action: { label: this.#text.backToWork, run: () => void this.goTo(source) },
+    });
+  }
+
+  #heard(change: Change): void {
+    if (change.type === "error") {
+      if (change.trapped) void this.#recover();
+    } else if (change.type !== "tick") this.#schedule(0);
+    else if (this.#timer === undefined) this.#schedule(TICK_MS);
   }
 
   /** A timer runs after the change has been drawn, which may be what traps. */
-  #schedule(changed: boolean): void {
-    this.#changed ||= changed;
-    this.#timer ??= setTimeout(() => this.#capture());
+  #schedule(ms: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#capture(), ms);
   }
 
   #capture(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#trapped) return;
-    const taken = this.page.session.attempt(() => this.#snapshots.take(this.page));
-    if (!taken) return;
-    this.#good = taken.snapshot;
-    if (!this.#changed) return;
-    this.#changed = false;
-    forgetLink();
-    const slot = this.#slot && !taken.unrelated ? this.#slot : this.#writeTo(new Slot());
-    slot.save(taken.snapshot);
+    const piece = this.#piece;
+    if (this.#isTrapped || piece.isDeleted) return;
+    const isChange = this.page.session.attempt(() =>
+      piece.update(newParts(this.page), stateOf(this.page)),
+    );
+    this.#wasDrawn ||= isChange !== undefined;
+    if (isChange && (piece.isKept || piece.hasNews)) this.#keep();
   }
 
-  #writeTo(slot: Slot): Slot {
-    this.#slot = slot;
-    rememberSource({ id: slot.id, own: true });
-    slot.onwritten = (error) => {
-      const { full, blocked, again } = this.#text.storage;
-      const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-      if (error && !this.#failing) this.#offerFile(isFull ? full : blocked);
-      if (!error && this.#failing) this.page.say({ text: again });
-      this.#failing = error !== undefined;
-    };
-    return slot;
+  #keep(): void {
+    const piece = this.#piece;
+    if (!piece.isKept) {
+      piece.isKept = true;
+      piece.name ||= this.page.session.key ?? this.#text.unnamed;
+      this.#setSource({ id: piece.id });
+    }
+    this.saver.save(piece);
   }
 
-  #offerFile(text: string): void {
-    const run = () => saveHistory(this.#good?.history ?? []);
-    const action = this.#good && { label: this.#text.saveFile, run };
-    this.page.say({ text, warning: true, action });
+  /** Says whether all will be saved if the page closes now. */
+  #leave(): boolean {
+    this.#capture();
+    return this.#isTrapped || this.saver.hurry();
+  }
+
+  #deleted(id: string, where: "here" | "elsewhere"): void {
+    if (this.beforeReset && "id" in this.beforeReset && this.beforeReset.id === id)
+      this.beforeReset = undefined;
+    if (id !== this.#piece.id) return;
+
+    const message = where === "here" ? undefined : { text: this.#text.deletedElsewhere };
+    void this.goTo({ start: "empty", server: this.page.session.playground.server }, true).then(() =>
+      this.page.say(message),
+    );
+  }
+
+  #failing(error: unknown): void {
+    const { full, blocked, again } = this.#text.storage;
+    const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
+    this.page.warn(error === undefined ? undefined : this.#withFile(isFull ? full : blocked));
+    this.page.say(error === undefined ? { text: again } : undefined);
+  }
+
+  #withFile(text: string): Message {
+    const run = () => saveHistory(this.#piece.parts);
+    return { text, warning: true, action: { label: this.#text.saveFile, run } };
   }
 
   async #recover(): Promise<void> {
-    if (this.#trapped) return;
-    this.#trapped = true;
-    const good = this.#good;
+    if (this.#isTrapped) return;
+    this.#isTrapped = true;
+    const stopped = this.#withFile(this.#text.trap.stopped);
     try {
-      if (good) reloadAfter({ work: (await this.#slot?.flush()) ? undefined : workOf(good) });
-      else if (!start.gaveUp) reloadAfter({ atOpening: true });
-      else this.#offerFile(this.#text.trap.stopped);
+      if (this.#wasDrawn)
+        reloadAfter({ work: (await this.saver.settle()) ? undefined : this.#piece.stored });
+      else if (!this.#gaveUp) reloadAfter({ atOpening: true });
+      else this.page.warn(stopped);
     } catch {
       // The work is neither saved nor small enough to hand over.
-      this.#offerFile(this.#text.trap.stopped);
+      this.page.warn(stopped);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { createPlayground, type Playground, type Steps } from "pelscope";
 import { readText } from "./files.js";
 import type { Keeper } from "./keeper.js";
-import { messageOf } from "./opening.js";
+import { messageOf } from "./page.js";
 import { texts } from "./text/index.js";
 
 /** Runs a script, a paste or a stored history from a fresh start. A bad file changes nothing. */
@@ -19,11 +19,13 @@ export async function openFile(keeper: Keeper, file: File): Promise<void> {
       throw new Error(failure ? text.file.line(failure.line, failure.note.text) : text.file.empty);
     }
   } catch (error) {
-    if (!(error instanceof WebAssembly.RuntimeError)) playground?.free();
-    keeper.refuse({ text: text.file.failed(file.name, messageOf(error)), warning: true }, error);
-    return;
+    if (error instanceof WebAssembly.RuntimeError) return session.report(error);
+    playground?.free();
+    return keeper.page.say({ text: text.file.failed(file.name, messageOf(error)), warning: true });
   }
-  keeper.open({ playground, message: { text: text.file.opened(file.name, steps.length) } });
-  session.notices = steps.notices;
-  session.setClient(steps.client);
+  const { client, notices } = steps;
+  keeper.open({ playground, client }, file.name, {
+    text: text.file.opened(file.name, steps.length),
+  });
+  session.notices = notices;
 }

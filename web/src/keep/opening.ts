@@ -1,115 +1,105 @@
-// What the page opens on: a link, this tab's work, or else the latest saved work.
-import { createPlayground, type Lang, type Playground } from "pelscope";
-import { isRoute, type Message, type Opening } from "../app/page.js";
-import { Comparison } from "../compare/comparison.js";
-import { readLink } from "./link.js";
-import { Slot } from "./slot.js";
-import { workOf } from "./snapshot.js";
-import { listSaved, readSaved } from "./store.js";
-import { recallSource, reloadAfter, rememberSource, takeTrap } from "./tab.js";
-import { type Text, texts } from "./text/index.js";
-import { checkWork, Unreadable, type Work } from "./work.js";
+// Opening work from its source, and choosing what the page opens on.
+import { createPlayground, type Lang } from "pelscope";
+import { readLink } from "pelscope/link";
+import { Playground } from "pelscope/playground";
+import { FORMAT, Unreadable } from "pelscope/work";
+import { restore, restoreLink } from "./contents.js";
+import { type Contents, isRoute, type Message, messageOf } from "./page.js";
+import { Piece } from "./piece.js";
+import { listSaved, readSaved, type Stored } from "./store.js";
+import { recallSource, reloadAfter, type Source, sourceInAddress, takeTrap } from "./tab.js";
+import { texts } from "./text/index.js";
 
-export type Restored = Opening & { playground: Playground };
+/** Runs the page's example on an empty playground. */
+export type Example = (playground: Playground) => void;
 
-/** What `opening` leaves for the keeper, which starts once the page is drawn. */
-export const start: {
-  /** This tab's own saved work, if that is what was opened. */
-  slot?: Slot;
-  fromLink?: boolean;
+export interface Opened {
+  contents: Contents;
+  piece: Piece;
+  source: Source;
+  message?: Message | undefined;
   /** The page is on the example because opening its work trapped. */
   gaveUp?: boolean;
-} = {};
+}
 
-export async function restore(work: Work, lang: Lang): Promise<Restored> {
-  const playground = await createPlayground({ history: work.history, lang });
-  try {
-    playground.seek(work.position);
+/** `unsaved` is the piece itself, if this tab still has to save some of it. */
+export async function openStored(stored: Stored, lang: Lang, unsaved?: Piece): Promise<Opened> {
+  const { saved, parts } = stored;
+  const contents = await restore(parts, saved, lang);
+  if (saved.format === FORMAT) Playground.engineOf(contents.playground).assumeSaved();
+  return { contents, piece: unsaved ?? Piece.from(stored), source: { id: saved.id } };
+}
+
+export async function openSource(source: Source, lang: Lang, example: Example): Promise<Opened> {
+  if ("id" in source) return openStored(await readSaved(source.id), lang);
+  if ("link" in source) {
     return {
-      playground,
-      comparison: work.comparison && (await Comparison.restore(work.comparison, lang)),
+      contents: await restoreLink(await readLink(source.link), lang),
+      piece: new Piece(),
+      source,
     };
-  } catch (error) {
-    playground.free();
-    throw error;
   }
+  const playground = await createPlayground({ lang, server: source.server });
+  if (source.start === "example") example(playground);
+  return { contents: { playground }, piece: new Piece(), source };
 }
 
-export async function restoreLink(fragment: string, lang: Lang): Promise<Restored> {
-  const work = await readLink(fragment);
-  const showComparison = work.comparison !== undefined && work.showComparison !== false;
-  return { ...(await restore(work, lang)), showComparison };
-}
-
-/** Why a link or saved work did not open. */
-export function refusal(text: Text["link"], error: unknown): Message {
+/** Why work did not open. It throws a trap again, since no message is enough for that. */
+export function refusal(source: Source, error: unknown, lang: Lang): Message {
+  if (error instanceof WebAssembly.RuntimeError) throw error;
+  const text = texts.in(lang)["id" in source ? "saved" : "link"];
   const cause = error instanceof Unreadable ? text[error.fault] : text.failed(messageOf(error));
   return { text: cause, warning: true };
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-export function forgetLink(): void {
-  if (!isRoute(location.hash)) history.replaceState(null, "", location.href.split("#")[0]);
-}
-
-export async function opening(lang: Lang): Promise<Opening> {
-  const text = texts.in(lang);
+/** What the page opens on: this tab's work, the address's, the latest saved, or the example. */
+export async function opening(lang: Lang, example: Example): Promise<Opened> {
+  const text = texts.in(lang).trap;
   const trap = takeTrap();
   if (trap?.atOpening) {
-    start.gaveUp = true;
-    forgetLink();
-    rememberSource({});
-    return { message: { text: text.trap.atOpening, warning: true } };
+    const opened = await openSource({ start: "example" }, lang, example);
+    return { ...opened, gaveUp: true, message: { text: text.atOpening, warning: true } };
   }
   try {
-    const opened = trap?.work ? await restore(trap.work, lang) : await openUsual(lang);
-    return trap ? { ...opened, message: { text: text.trap.restored, warning: true } } : opened;
+    const opened = trap?.work
+      ? await openHandedOver(trap.work, lang)
+      : await openUsual(lang, example);
+    return trap ? { ...opened, message: { text: text.restored, warning: true } } : opened;
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError) reloadAfter({ atOpening: true });
     throw error;
   }
 }
 
-async function openUsual(lang: Lang): Promise<Opening> {
-  const text = texts.in(lang);
-  const source = recallSource();
-  const link = isRoute(location.hash) ? source.link : location.hash.slice(1);
-  let message: Message | undefined;
-  const refuse = (about: Text["link"], error: unknown): void => {
-    if (error instanceof WebAssembly.RuntimeError) throw error;
-    message ??= refusal(about, error);
-  };
+/** Storage has some of it at most, so it is saved as a new piece. */
+async function openHandedOver({ saved, parts }: Stored, lang: Lang): Promise<Opened> {
+  const piece = Object.assign(new Piece(), { name: saved.name, isKept: true, hasNews: true });
+  return { contents: await restore(parts, saved, lang), piece, source: { id: piece.id } };
+}
 
-  if (link !== undefined) {
+async function openUsual(lang: Lang, example: Example): Promise<Opened> {
+  let message: Message | undefined;
+  const attempt = async (source: Source | undefined): Promise<Opened | undefined> => {
     try {
-      const opened = await restoreLink(link, lang);
-      rememberSource({ link });
-      start.fromLink = true;
-      // On a reload, the address already names the tab.
-      return isRoute(location.hash) ? { ...opened, showComparison: false } : opened;
+      return source && (await openSource(source, lang, example));
     } catch (error) {
-      refuse(text.link, error);
+      const refused = refusal(source as Source, error, lang);
+      message ??= refused;
+      return undefined;
     }
-  }
-  rememberSource({});
-  try {
-    const saved = await listSaved().catch(() => {
-      message ??= { text: text.storage.blocked, warning: true };
-      return [];
-    });
-    const { id } = saved.find(({ id }) => id === source.id) ?? saved[0] ?? {};
-    if (id === undefined) return { message };
-    const snapshot = await readSaved(id);
-    const opened = await restore(checkWork(workOf(snapshot)), lang);
-    const own = source.own && id === source.id;
-    if (own) start.slot = new Slot(id, snapshot);
-    rememberSource({ id, own });
-    return { ...opened, message };
-  } catch (error) {
-    refuse(text.saved, error);
-    return { message };
-  }
+  };
+  const wanted = recallSource() ?? sourceInAddress();
+  const opened = await attempt(wanted);
+  // On a reload, the address already names the tab.
+  if (opened && isRoute(location.hash)) opened.contents.showComparison = undefined;
+  if (opened) return opened;
+
+  const [latest] = await listSaved().catch(() => {
+    message = { text: texts.in(lang).storage.blocked, warning: true };
+    return [];
+  });
+  const other =
+    (await attempt(latest && { id: latest.id })) ??
+    (await openSource({ start: "example" }, lang, example));
+  return { ...other, message };
 }

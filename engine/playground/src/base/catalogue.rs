@@ -15,6 +15,7 @@ pub const ENGLISH: &str = concat!(
     include_str!("../../catalogue/en/explain.txt"),
     include_str!("../../catalogue/en/paste.txt"),
     include_str!("../../catalogue/en/assist.txt"),
+    include_str!("../../catalogue/en/compare.txt"),
 );
 
 /// Left out of any build that does not name it, so that an English embed stays small.
@@ -22,6 +23,7 @@ pub const CHINESE: &str = concat!(
     include_str!("../../catalogue/zh-CN/explain.txt"),
     include_str!("../../catalogue/zh-CN/paste.txt"),
     include_str!("../../catalogue/zh-CN/assist.txt"),
+    include_str!("../../catalogue/zh-CN/compare.txt"),
 );
 
 /// The sentences of one language. It is cheap to clone.

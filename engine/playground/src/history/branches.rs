@@ -161,14 +161,17 @@ impl Playground {
 
     /// The first step that gets another reply in `other`, which has the same steps.
     pub fn first_difference(&mut self, other: &mut Self) -> Option<usize> {
-        (0..self.len()).find(|&index| {
-            let replies = |playground: &mut Self| {
-                let outcome = playground.step(index)?.outcome();
-                let woken = outcome.woken.iter().map(|woken| woken.reply.clone());
-                Some(outcome.reply.iter().cloned().chain(woken).collect::<Vec<_>>())
-            };
-            replies(self) != replies(other)
-        })
+        (0..self.len()).find(|&index| self.answers_differently(other, index))
+    }
+
+    /// Whether a step gets another reply in `other`, for its own client or one that it wakes.
+    pub fn answers_differently(&mut self, other: &mut Self, index: usize) -> bool {
+        let replies = |playground: &mut Self| {
+            let outcome = playground.step(index)?.outcome();
+            let woken = outcome.woken.iter().map(|woken| woken.reply.clone());
+            Some(outcome.reply.iter().cloned().chain(woken).collect::<Vec<_>>())
+        };
+        replies(self) != replies(other)
     }
 
     /// A playground with this one's settings, at the start of `history`.

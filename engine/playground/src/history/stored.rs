@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
+use pelscope_redis::commands::{Reading, Role};
 use pelscope_redis::{Bytes, Words};
 
 use super::script::{self, Action, DEFAULT_CLIENT, FORMAT, Line, ScriptError, StoredLine};
@@ -97,6 +98,27 @@ impl Playground {
     /// How many steps this history and a branch of `other` begin with alike.
     pub fn shared_steps(&self, other: &Self, branch: usize) -> Option<usize> {
         Some(self.history().shared_with(&other.branches.get(branch)?.history))
+    }
+
+    /// The history's last command, shortened, to tell it from others in a list.
+    pub fn last_command(&self) -> String {
+        self.history().last_command(0)
+    }
+
+    /// The first `most` keys that the history's commands name. A link holds their data even if a
+    /// later step deletes them.
+    pub fn keys_named(&self, most: usize) -> Vec<Bytes> {
+        let mut keys = Vec::new();
+        for action in (0..self.len()).filter_map(|index| self.history().action(index)) {
+            let Action::Command { words, .. } = action else { continue };
+            let words: Vec<_> = words.collect();
+            for key in Reading::of(&words).iter().flat_map(|reading| reading.values(Role::Key)) {
+                if keys.len() < most && !keys.iter().any(|known: &Bytes| **known == *key) {
+                    keys.push(key.into());
+                }
+            }
+        }
+        keys
     }
 
     /// Opens what [`Self::save`] wrote, at its end.

@@ -11,6 +11,7 @@ use super::script::{Action, DEFAULT_CLIENT};
 use super::steps::Steps;
 use super::writer::Writer;
 use super::{Origin, Setup, Start, World};
+use crate::base::phrases::spell_words;
 
 /// The most work between the latest checkpoints, which keeps undo well within a frame.
 const RECENT_SPACING: u64 = 4_000;
@@ -204,6 +205,20 @@ impl History {
             position += 1;
         }
         position
+    }
+
+    /// The last command from position `from` on, shortened, or the last step if only the clock moved.
+    pub fn last_command(&self, from: usize) -> String {
+        const BYTES: usize = 120;
+        let mut steps = (from..self.len()).rev().filter_map(|index| self.action(index));
+        match steps
+            .clone()
+            .find(|step| matches!(step, Action::Command { .. }))
+            .or_else(|| steps.next())
+        {
+            Some(Action::Command { words, .. }) => spell_words(words, BYTES),
+            other => other.map(|step| step.line()).unwrap_or_default(),
+        }
     }
 
     /// The client that is current in the stored form after `position` steps.

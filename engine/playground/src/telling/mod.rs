@@ -2,6 +2,7 @@
 
 mod actions;
 pub mod assist;
+pub mod comparison;
 pub mod explain;
 mod ids;
 mod modes;

@@ -5,6 +5,8 @@ export default {
   add: "Add a variant",
   addFirst: "Type a command. If it has modes, each gets a column.",
   addMore: "Add a variant: type it and press Enter",
+  bringBack: (label: string) => `Bring back ${label}`,
+  useWhen: "Use it when",
   keep: "Keep",
   keepTitle: "Go on from this column in the playground",
   all: "all",

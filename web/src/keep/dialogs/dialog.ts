@@ -3,7 +3,7 @@ import { iconButton } from "../../components/icons.js";
 import { styles } from "../../styles/index.js";
 import type { DialogName } from "../index.js";
 import type { Keeper } from "../keeper.js";
-import { messageOf } from "../opening.js";
+import { messageOf } from "../page.js";
 import own from "./dialog.css?inline";
 import { type Text, texts } from "./text/index.js";
 

@@ -100,12 +100,12 @@ export class LoadDialog extends Dialog {
     clearTimeout(this.#timer);
     const seen = this.#loaded?.notes ?? [];
     this.#loaded = undefined;
-    const { history, notes } = await this.#read();
+    const { history, notes, key } = await this.#read();
     const playground = await createPlayground({ history, lang: this.keeper.page.session.lang });
     this.#fields = EMPTY;
     this.#last = undefined;
     this.close();
     const news = notes.filter((note, i) => i === 0 || !seen.includes(note));
-    this.keeper.open({ playground, message: { text: this.text.load.done(news) } });
+    this.keeper.open({ playground }, key, { text: this.text.load.done(news) });
   }
 }

@@ -1,10 +1,27 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { writeLinkIfShort } from "pelscope/link";
+import { Playground } from "pelscope/playground";
+import type { Comparison } from "../../compare/comparison.js";
 import { snippets } from "../../embed/snippets.js";
 import { saveHistory } from "../files.js";
-import { writeLinkIfShort } from "../link.js";
+import { OWN } from "../page.js";
 import { Dialog } from "./dialog.js";
 
+/** Some chat tools cut a message at this length. */
+const CHAT_CHARACTERS = 2000;
+const KEYS_LISTED = 20;
+
+/** The keys that a link's steps name, and one more if there are too many to list. */
+function keysIn(playground: Playground, comparison: Comparison | undefined): string[] {
+  const sessions = comparison
+    ? [comparison.base, ...comparison.columns.map(({ session }) => session)]
+    : [];
+  const all = [playground, ...sessions.map((session) => session.playground)];
+  return [...new Set(all.flatMap((one) => Playground.engineOf(one).keysNamed(KEYS_LISTED + 1)))];
+}
+
 interface Shared {
+  keys: string[];
   link: string;
   element: string;
   iframe: string;
@@ -23,10 +40,12 @@ export class ShareDialog extends Dialog {
     const { playground } = page.session;
     this.#shared = undefined;
     const comparing = page.shownComparison !== undefined;
+    const included = page.shownComparison ?? page.changedComparisons[OWN];
     const work = {
       history: playground.save(),
       position: playground.position,
-      comparison: (page.shownComparison ?? page.comparison)?.save(),
+      client: page.session.client,
+      comparison: included?.save(),
     };
     const fragment = await writeLinkIfShort({ ...work, showComparison: comparing });
     if (fragment === undefined) {
@@ -36,6 +55,7 @@ export class ShareDialog extends Dialog {
     const comparison = comparing ? work.comparison : undefined;
     this.#shared = {
       link: new URL(`#${fragment}`, location.href).href,
+      keys: keysIn(playground, included),
       comparing,
       hasUnseen: !comparing && work.comparison !== undefined,
       ...(await snippets({ ...work, comparison })),
@@ -60,13 +80,16 @@ export class ShareDialog extends Dialog {
       </section>`;
   }
 
-  #ready({ link, element, iframe, comparing, hasUnseen }: Shared): TemplateResult {
+  #ready({ keys, link, element, iframe, comparing, hasUnseen }: Shared): TemplateResult {
     const text = this.text.share;
+    const listed = keys.slice(0, KEYS_LISTED).join(", ") + (keys.length > KEYS_LISTED ? ", …" : "");
     return html`
       <section>
         <p>${text.about}</p>
         ${this.copyable(text.link, link, 1, "primary")}
+        ${link.length > CHAT_CHARACTERS ? html`<p class="note warning">${text.longForChat(link.length)}</p>` : nothing}
         <p class="note warning">${text.holdsData} ${hasUnseen ? text.holdsComparison : nothing}</p>
+        ${keys.length ? html`<p>${text.keys} <code>${listed}</code></p>` : nothing}
       </section>
       <section>
         <h3>${text.embed}</h3>

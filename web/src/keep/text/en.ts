@@ -6,16 +6,21 @@ export default {
   saveFile: "Save as a file",
   linkOpened: "This is a shared link. Your own work is still saved.",
   backToWork: "Back to my work",
-  savedOpened: "Saved work is open. Changes to it are saved as a copy.",
+  afterReset: "This is new work. Your earlier work is saved under Open.",
+  deletedElsewhere: "The work that was here has been deleted in another tab.",
+  unnamed: "No keys",
+  copyOf: (name: string) => `${name} (copy)`,
   link: {
     damaged: "This link is damaged, perhaps cut short in copying. Ask for it again, or for a file.",
     newer: "This link was made by a newer version of pelscope. Open it on an up-to-date copy.",
     tooLarge: "This link unpacks to more than 16 MiB, the limit for a link. Ask for a file.",
+    deleted: "This link's work has been deleted.",
     failed: (cause: string) => `This link could not be opened. ${cause}`,
   },
   saved: {
     damaged: "Your saved work is damaged and could not be opened. It has been left as it is.",
     newer: "Your saved work is from a newer version of pelscope. It has been left as it is.",
+    deleted: "That work is no longer saved. It was deleted, or the browser cleared its storage.",
     tooLarge: "Your saved work is too large to open. It has been left as it is.",
     failed: (cause: string) =>
       `Your saved work could not be opened, and is left as it is. ${cause}`,

@@ -12,6 +12,7 @@ mod wording;
 
 pub use fact::{Detail, Fact, Kind, Rank};
 use pelscope_redis::cli;
+pub(super) use wording::{spell_ids, spell_names};
 
 use super::assist;
 use crate::base::note::{Note, Suggestion};

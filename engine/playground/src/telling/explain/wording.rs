@@ -97,7 +97,7 @@ fn substitute(name: &str, capability: Capability) -> &'static str {
     }
 }
 
-fn spell_names(catalogue: &Catalogue, names: &[Bytes]) -> String {
+pub fn spell_names(catalogue: &Catalogue, names: &[Bytes]) -> String {
     let mut spelt: Vec<String> = names.iter().map(|bytes| name(bytes)).collect();
     if let Some(others) = spelt.get_mut(NAMED) {
         *others = catalogue.say("list.others", &[]);

@@ -3,12 +3,10 @@
 use pelscope_redis::cli;
 
 use super::{ClientView, KeyView, Overview, SetAside, Window};
-use crate::base::phrases::{shorten, spell_words};
-use crate::history::History;
+use crate::base::phrases::shorten;
 use crate::history::Playground;
-use crate::history::script::{Action, command_line};
+use crate::history::script::command_line;
 
-const LINE_BYTES: usize = 120;
 const CLIENTS_SHOWN: usize = 100;
 const VALUE_BYTES: usize = 200;
 
@@ -19,7 +17,7 @@ impl Playground {
             branch: branch as u32,
             steps: (history.len() - at) as u32,
             at: at as u32,
-            line: last_command(history, at),
+            line: history.last_command(at),
         });
         let clients = self.server().clients().iter().map(|(name, client)| ClientView {
             name: name.clone(),
@@ -62,16 +60,5 @@ impl Playground {
             ttl: key.expires_at().map(|time| time.saturating_sub(self.server().now()) as f64),
         })
         .collect()
-    }
-}
-
-/// The last command from position `from` on, or the last step if only the clock moved.
-fn last_command(history: &History, from: usize) -> String {
-    let mut steps = (from..history.len()).rev().filter_map(|index| history.action(index));
-    let last =
-        steps.clone().find(|step| matches!(step, Action::Command { .. })).or_else(|| steps.next());
-    match last {
-        Some(Action::Command { words, .. }) => spell_words(words, LINE_BYTES),
-        other => other.map(|step| step.line()).unwrap_or_default(),
     }
 }

@@ -16,6 +16,9 @@ export default {
     holdsData:
       "The link contains the data: whoever has it can read every command and value. Nothing is uploaded.",
     holdsComparison: "That includes your comparison on the Compare tab, and the steps before it.",
+    keys: "Keys in this link:",
+    longForChat: (n: number) =>
+      `This link has ${count(n)} characters. Some chat tools cut a message at 2,000, so a file from Export is safer there.`,
     tooLong:
       "This history is too long for a link. Send it as a file instead, which opens under Open or by a drop on the page. The file contains the data, without the position or a comparison.",
     embed: "Embed in your own page",
@@ -40,11 +43,15 @@ export default {
   open: {
     title: "Open",
     about:
-      "Open a script, a copied tutorial or a saved history, or drop one on the page. Your present work is set aside, not lost.",
+      "Open a script, a copied tutorial or a saved history, or drop one on the page. It becomes a new piece of work, and your present work stays saved.",
     choose: "Choose a file…",
     saved: "Saved in this browser",
     none: "Nothing yet. Your work is saved as soon as you change something.",
-    noKeys: "No keys",
+    name: "Name",
+    rename: "Click to rename",
+    cancel: "Cancel",
+    lasting:
+      "A browser may clear this storage. Safari does so after seven days without a visit. Download what you need to keep.",
     steps,
     thisTab: "this tab",
     open: "Open",

@@ -1,24 +1,15 @@
-// The link's reader and writer, which are pure, run here in Node.
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { deflateSync, inflateSync } from "node:zlib";
 import { createPlayground } from "pelscope";
-import { runnerImport } from "vite";
-import { fixture, fragment, HEADER } from "./keep-support.js";
+import { LINK_BYTES, readLink, writeLink, writeLinkIfShort } from "../../pkg/dist/link.js";
+import { random } from "../support.js";
 
-const source = fileURLToPath(new URL("../../web/src/keep/link.ts", import.meta.url));
-const { readLink, writeLink, writeLinkIfShort, LINK_BYTES } = (await runnerImport(source)).module;
+const HEADER = ":pelscope 1\n:start 1710000000000\n";
+const fixture = (name) => readFile(new URL(`../browser/fixtures/${name}`, import.meta.url), "utf8");
 const LINK = (await fixture("link-1.txt")).trim();
 const pack = (bytes) => `s1.${deflateSync(bytes).toString("base64url")}`;
-
-function random(seed) {
-  let state = seed;
-  return (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * below);
-  };
-}
 
 function mutate(bytes, pick) {
   const [at, length] = [pick(bytes.length), 1 + pick(8)];
@@ -45,13 +36,13 @@ function outcome(link) {
 test("a link gives back what went in, in characters that an address leaves alone", async () => {
   const work = { history: `${HEADER}"SET" "k" "<b>流 \\xff"\n`, position: 1 };
   const link = await writeLink(work);
-  assert.match(link, /^s1\.[\w-]+$/);
+  assert.match(link, /^s2\.[\w-]+$/);
   assert.deepEqual(await readLink(link), work);
-  assert.deepEqual(await readLink(fragment(work).slice(1)), work);
+  assert.deepEqual(await readLink(pack(JSON.stringify(work))), work);
 });
 
 test("each fault is named", async () => {
-  assert.equal(await outcome("s2.anything"), "newer");
+  assert.equal(await outcome("s3.anything"), "newer");
   const shapes = [null, [], {}, { history: 1, position: 0 }, { history: "", position: -1 }];
   const misshapen = [...shapes, { history: "", position: 0, comparison: { base: "" } }];
   const links = misshapen.map((work) => pack(JSON.stringify(work)));

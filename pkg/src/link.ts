@@ -23,7 +23,7 @@ export async function writeLinkIfShort(work: Work): Promise<string | undefined> 
 export async function readLink(fragment: string): Promise<Work> {
   const [prefix = "", format] = /^s(\d+)\./.exec(fragment) ?? [];
   if (Number(format) > FORMAT) throw new Unreadable("newer");
-  if (Number(format) !== FORMAT) throw new Unreadable("damaged");
+  if (!(Number(format) >= 1)) throw new Unreadable("damaged");
   try {
     return checkWork(JSON.parse(await unpack(fragment.slice(prefix.length))));
   } catch (error) {
