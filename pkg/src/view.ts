@@ -42,6 +42,16 @@ export class View {
     return this.#engine().actions(key, group, id);
   }
 
+  /** The stream's rows as cards, and a few cards of each pile in a few groups. */
+  scene(key: string, offset: number, limit: number): Types.Scene | null {
+    return this.#engine().scene(key, offset, limit);
+  }
+
+  /** An entry's names and values, in turn. They are cut after about `most` bytes. */
+  fields(key: string, id: string, most: number): string[] {
+    return this.#engine().fields(key, id, most);
+  }
+
   /** An entry's life in the stream, and then in each group. */
   life(key: string, id: string): Types.Life[] {
     return this.#engine().life(key, id);

@@ -51,6 +51,17 @@ impl Engine {
         to_js(&Id::from_printed(id).map(of).unwrap_or_default())
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Types.Scene | null")]
+    pub fn scene(&self, key: &str, offset: usize, limit: usize) -> JsValue {
+        to_js(&self.playground.scene(&unlabel(key), Window { offset, limit }))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "string[]")]
+    pub fn fields(&self, key: &str, id: &str, most: usize) -> JsValue {
+        let of = |id| self.playground.fields(&unlabel(key), id, most);
+        to_js(&Id::from_printed(id).and_then(of).unwrap_or_default())
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Types.Life[]")]
     pub fn life(&self, key: &str, id: &str) -> JsValue {
         let of = |id| self.playground.life(&unlabel(key), id);

@@ -34,6 +34,9 @@ fn main() {
     all.visit::<view::PendingRow>();
     all.visit::<view::ConsumerRow>();
     all.visit::<view::Transitions>();
+    all.visit::<view::Scene>();
+    all.visit::<view::PendingQuery>();
+    all.visit::<view::PendingMatches>();
     all.visit::<view::Life>();
     all.visit::<view::LogEntry>();
     all.visit::<lesson::LessonFile>();

@@ -3,5 +3,6 @@
 mod lesson;
 mod rebuild;
 mod saving;
+mod search;
 mod simulation;
 mod socket;

@@ -10,6 +10,7 @@ use crate::telling::modes;
 
 const LINES_SHOWN: usize = 200;
 const BYTES_SHOWN: usize = 20_000;
+const WOKEN_SHOWN: usize = 10;
 
 impl Playground {
     /// Steps of the history, which may lie after the position.
@@ -44,7 +45,8 @@ fn entry(step: &Step<'_>) -> LogEntry {
             None => printed(asker, step.text(), false),
         },
         blocked: outcome.blocked,
-        woken: woken.collect(),
+        woken: woken.take(WOKEN_SHOWN).collect(),
+        woken_count: outcome.woken.len() as u32,
         notes: step.notes(),
         variants,
     }

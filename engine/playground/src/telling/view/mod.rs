@@ -1,12 +1,17 @@
-//! Windows on a playground, for drawing. None costs more than the rows that it returns.
+//! Windows on a playground, for drawing. None but a search costs more than what it returns and the
+//! last step.
 
 mod life;
 mod log;
 mod overview;
+mod scene;
+mod search;
 mod tables;
 mod transitions;
 mod types;
 
+pub use scene::{Card, Lane, Pile, PileKind, Scene};
+pub use search::{PendingColumn, PendingMatches, PendingQuery};
 pub use types::*;
 
 /// The rows from `offset` on, at most `limit`.

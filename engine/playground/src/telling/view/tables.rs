@@ -1,13 +1,13 @@
 //! A stream with its groups, their pending entries and their consumers.
 
 use pelscope_redis::event::MAX_DELIVERIES;
-use pelscope_redis::{Bytes, Event, Group, Id, Stream};
+use pelscope_redis::{Bytes, Event, Group, Id, Stream, cli};
 
 use super::{
     Cell, ConsumerRow, EntryRow, GROUPS_SHOWN, GroupView, PendingRow, Standing, StreamView, Tally,
     Window,
 };
-use crate::base::phrases::spell_words;
+use crate::base::phrases::{shorten, spell_words};
 use crate::history::Playground;
 use crate::history::ledger::{GroupLedger, StreamLedger, When};
 
@@ -29,7 +29,7 @@ impl<'a> RecordedStream<'a> {
         pairs.take(GROUPS_SHOWN).map(|((name, group), (_, ledger))| (name, group, ledger))
     }
 
-    fn tally(&self, group: &Group, ledger: &GroupLedger) -> Tally {
+    pub fn tally(&self, group: &Group, ledger: &GroupLedger) -> Tally {
         let entries = self.stream.entries();
         let mut tally = Tally {
             unread: (entries.len() - entries.count_through(&group.cursor())) as u32,
@@ -147,6 +147,17 @@ impl Playground {
             }
         });
         Some(rows.collect())
+    }
+
+    /// An entry's names and values, in turn, as labels. They are cut after about `most` bytes.
+    pub fn fields(&self, key: &[u8], id: Id, mut most: usize) -> Option<Vec<String>> {
+        let mut words = Vec::new();
+        for word in self.server().stream(key)?.entries().get(&id)?.iter() {
+            words.push(shorten(word, most, cli::label));
+            let Some(rest) = most.checked_sub(word.len() + 1) else { break };
+            most = rest;
+        }
+        Some(words)
     }
 
     /// A group's Pending Entries List, by ID.

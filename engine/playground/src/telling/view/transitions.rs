@@ -25,6 +25,7 @@ struct GroupChanges {
     /// The cursor before the step's first jump and after its last.
     jump: Option<(Id, Id)>,
     holds: bool,
+    holds_pending: bool,
 }
 
 impl Playground {
@@ -54,6 +55,7 @@ impl Playground {
                         deleted,
                         kept,
                         holds: own.holds,
+                        holds_pending: own.holds_pending,
                     });
                 }
             }
@@ -94,11 +96,13 @@ fn sort_events(events: &[Event]) -> Tree<Bytes, StreamChanges> {
                 key,
                 group: Some(group),
                 id: Some(id),
-                reason: Why::HeldPending { .. } | Why::HeldUnread { .. },
+                reason: reason @ (Why::HeldPending { .. } | Why::HeldUnread { .. }),
             } => {
                 let changes = slot(&mut streams, key);
                 changes.finished.insert(*id);
-                slot(&mut changes.groups, group).holds = true;
+                let own = slot(&mut changes.groups, group);
+                own.holds = true;
+                own.holds_pending |= matches!(reason, Why::HeldPending { .. });
             }
             _ => {}
         }

@@ -215,6 +215,7 @@ pub struct ConsumerRow {
 /// What the last step did in one group.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Transitions {
     /// The stream.
     pub key: Bytes,
@@ -228,6 +229,8 @@ pub struct Transitions {
     pub kept: u32,
     /// This group is why ACKED spared an entry.
     pub holds: bool,
+    /// It is so because it has that entry pending, and not only unread.
+    pub holds_pending: bool,
 }
 
 /// Entries that went the same way for the same reason.
@@ -296,6 +299,8 @@ pub struct LogEntry {
     pub blocked: bool,
     /// The replies of the first waiting clients that it answered.
     pub woken: Vec<Printed>,
+    /// How many waiting clients it answered in all.
+    pub woken_count: u32,
     /// What happened, and why.
     pub notes: Vec<Note>,
     /// The same command in each of its modes, if it has any.
