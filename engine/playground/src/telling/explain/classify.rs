@@ -253,7 +253,12 @@ fn record(
         }
         (ClaimedJustId, _) if same_count => Kind::ClaimedJustId,
         (Claimed | ClaimedJustId, Some(Record { owner: None, .. })) => Kind::ClaimedReleased,
-        (Claimed | ClaimedJustId, _) => Kind::ClaimedFromOwner,
+        (Claimed | ClaimedJustId, Some(Record { owner, .. }))
+            if after.is_some_and(|record| record.owner == *owner) =>
+        {
+            Kind::ClaimedAgain
+        }
+(Claimed | ClaimedJustId, _) => Kind::ClaimedFromOwner,
         (Silent | Fail | Fatal | RetryCount, None) => Kind::ReleasedByForce,
         (Silent, Some(Record { deliveries: 0, .. })) => Kind::ReleasedSilentAtZero,
         (Silent | Fail, Some(Record { owner: None, .. })) => Kind::ReleasedAgain,

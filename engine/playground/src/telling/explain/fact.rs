@@ -149,7 +149,8 @@ kinds! {
     ReadPastRemoved "read.jumped" Warning,
 
     ClaimedFromOwner "claim.taken" Main,
-    ClaimedReleased "claim.released" Main,
+    ClaimedAgain "claim.again" Main,
+ClaimedReleased "claim.released" Main,
     ClaimedFatal "claim.fatal" Main,
     ClaimedJustId "claim.justid" Main,
     ClaimedByForce "claim.forced" Main,
