@@ -21,12 +21,20 @@ function readFolder(folder, ending) {
 const catalogue = readFolder("catalogue/zh-CN", ".txt").map(({ text }) => text);
 writeModule("catalogue-zh-CN", "string", catalogue.join(""));
 
-const lessons = readFolder("lessons", ".json").map(({ text }) => JSON.parse(text));
+/** A lesson's text, with the sentences of the traps that every lesson has. */
+function withCommonTraps(text, lang) {
+  const common = JSON.parse(readFileSync(`engine/playground/lessons/common/${lang}.json`, "utf8"));
+  return { ...text, traps: { ...common, ...text.traps } };
+}
+
+const lessons = readFolder("lessons", ".json")
+  .map(({ text }) => JSON.parse(text))
+  .map((lesson) => ({ ...lesson, text: withCommonTraps(lesson.text, "en") }));
 writeModule("lessons-en", 'import("./types.js").LessonFile[]', lessons);
 
 const translations = readFolder("lessons/zh-CN", ".json").map(({ name, text }) => [
   name.replace(/^\d+-/, ""),
-  JSON.parse(text),
+  withCommonTraps(JSON.parse(text), "zh-CN"),
 ]);
 writeModule(
   "lessons-zh-CN",

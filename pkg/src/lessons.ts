@@ -1,7 +1,7 @@
 import files from "../wasm/lessons-en.js";
-import type { LessonFile, LessonText, PredictionText, Verdict } from "../wasm/types.js";
+import type { LessonFile, LessonText, PredictionText, ServerName, Verdict } from "../wasm/types.js";
 import { loadTools } from "./load-tools.js";
-import type { Lang, Playground } from "./playground.js";
+import { type Lang, Playground } from "./playground.js";
 
 export type { GoalResult, Sprung, Verdict } from "../wasm/types.js";
 
@@ -17,6 +17,8 @@ export interface Lesson extends Omit<LessonText, "predictions"> {
   id: string;
   /** The key that the goals are about. */
   stream: string;
+  /** The servers on which its set-up and its solution work. */
+  servers: ServerName[];
   /** The script that makes the situation. */
   setup: string;
   /** A script that passes, when run after `setup`. */
@@ -35,6 +37,7 @@ function lessonOf(file: LessonFile, text: LessonText = file.text): Lesson {
     id: file.id,
     ...text,
     stream: file.stream,
+    servers: file.servers,
     setup: script(file.setup),
     solution: script(file.solution),
     alternatives: file.alternatives.map(script),
@@ -64,9 +67,11 @@ export async function loadLessons(lang: Lang): Promise<Lesson[]> {
 export async function judge(lesson: Pick<Lesson, "id">, playground: Playground): Promise<Verdict> {
   const file = files.find(({ id }) => id === lesson.id);
   if (!file) throw new RangeError(`There is no lesson ${JSON.stringify(lesson.id)}.`);
-  // A fork leaves out the steps that have been undone.
+  // The fork stays where the playground stands now, whatever is run during the wait.
   const soFar = playground.fork();
-  const history = soFar.save();
-  soFar.free();
-  return (await loadTools()).judgeLesson(JSON.stringify(file), history);
+  try {
+    return (await loadTools()).judgeLesson(JSON.stringify(file), Playground.engineOf(soFar));
+  } finally {
+    soFar.free();
+  }
 }

@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use pelscope::Playground;
-use pelscope::lesson::{HISTORY_LINES, LessonError, LessonFile, LessonText, Verdict, judge};
-use pelscope::redis::Event;
+use pelscope::lesson::{
+    COMMON_TRAPS, HISTORY_STEPS, LessonError, LessonFile, LessonText, Verdict, judge,
+};
+use pelscope::redis::{Event, Release};
+use pelscope::{Playground, Start};
 use serde_json::{Value, json};
 
 const SAMPLE: &str = include_str!("../lessons/03-dead-consumer.json");
@@ -43,7 +45,7 @@ fn play(lesson: &LessonFile, script: &[String]) -> Playground {
 }
 
 fn verdict(lesson: &LessonFile, script: &[String]) -> Verdict {
-    judge(lesson, &play(lesson, script).save()).unwrap()
+    judge(lesson, &play(lesson, script)).unwrap()
 }
 
 fn lines(script: &str) -> Vec<String> {
@@ -117,6 +119,31 @@ fn predictions_get_the_recorded_reply() {
     }
 }
 
+#[test]
+fn each_lesson_names_the_servers_that_it_works_on() {
+    for lesson in lessons() {
+        let works_on = |release: &Release| {
+            let mut playground =
+                Playground::starting(Start { release: *release, ..Start::default() }).unwrap();
+            let script = [&lesson.setup[..], &lesson.solution].concat().join("\n");
+            playground.run_script(&script, &"main".into()).unwrap();
+            (0..playground.len()).all(|index| !playground.step(index).unwrap().failed())
+                && judge(&lesson, &playground).unwrap().passed
+        };
+        let servers: Vec<_> =
+            Release::ALL.into_iter().filter(works_on).map(Release::name).collect();
+        assert_eq!(lesson.servers, servers, "{}", lesson.id);
+    }
+}
+
+#[test]
+fn the_common_traps_have_a_sentence_in_each_language() {
+    for path in files("lessons/common") {
+        let sentences: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        assert!(sentences.as_object().unwrap().keys().eq(COMMON_TRAPS));
+    }
+}
+
 /// Every sentence, with the path to it.
 fn sentences(path: &str, value: &Value) -> Vec<(String, String)> {
     let below = |step: &dyn std::fmt::Display, value| sentences(&format!("{path}/{step}"), value);
@@ -180,11 +207,10 @@ fn a_verdict_names_the_entries_and_the_step() {
 fn a_history_that_cannot_be_judged_is_refused() {
     let lesson = LessonFile::read(SAMPLE).unwrap();
     let mut playground = play(&lesson, &[]);
-    let long = playground.save() + &"PING\n".repeat(HISTORY_LINES);
-    assert_eq!(judge(&lesson, &long), Err(LessonError::HistoryTooLong));
-    assert!(matches!(judge(&lesson, "XLEN orders"), Err(LessonError::BadHistory(_))));
-    playground.undo();
-    assert_eq!(judge(&lesson, &playground.fork().save()), Err(LessonError::NotSetUp));
+    playground.run_script(&"PING\n".repeat(HISTORY_STEPS), &"main".into()).unwrap();
+    assert_eq!(judge(&lesson, &playground), Err(LessonError::HistoryTooLong));
+    playground.seek(lesson.setup.len() - 1);
+    assert_eq!(judge(&lesson, &playground), Err(LessonError::NotSetUp));
 }
 
 #[test]

@@ -8,6 +8,8 @@ import {
 } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { type Lesson, loadLessons } from "pelscope/lessons";
+import { createOn } from "../../../pkg/src/create.js";
+import { loadTools } from "../../../pkg/src/load-tools.js";
 import { define } from "../components/element.js";
 import { Session } from "../components/session.js";
 import { langOf, loadTranslations } from "../components/translations.js";
@@ -165,8 +167,10 @@ export class LessonElement extends LitElement {
 
   async #start({ setup, stream }: Lesson): Promise<Session> {
     const work = this.#work;
-    const session = await Session.create({ lang: langOf(this.lang), history: work?.history });
-    const { playground } = session;
+    const lang = langOf(this.lang);
+    // The judge is a tool, and reads only a playground that lives in the tools' build.
+    const playground = await createOn(loadTools, { lang, history: work?.history });
+    const session = new Session(playground, lang);
     if (work) playground.seek(work.position);
     else playground.runScript(setup);
     session.floor = work?.floor ?? playground.position;

@@ -38,13 +38,21 @@ pub fn check(taken: &Taken) -> Verdict {
         require(rows.iter().map(|row| &row.id).eq(&stream.ever), "rows", || format!("{rows:?}"))?;
         for (column, group) in playground.stream(key).unwrap().groups.iter().enumerate() {
             for row in &rows {
-                let (shown, real) = (row.cells[column].standing, standing(state, key, &group.name, row.id));
+                let (shown, real) =
+                    (row.cells[column].standing, standing(state, key, &group.name, row.id));
                 // A group that was created after a deletion did not see it, and either word fits.
-                let is_unseen = (shown, real) == (Standing::Missed, Some(Standing::Skipped)) && row.fields.is_none();
-                require(Some(shown) == real || is_unseen, "standing", || format!("{}: {shown:?}, not {real:?}", row.id))?;
+                let is_unseen = (shown, real) == (Standing::Missed, Some(Standing::Skipped))
+                    && row.fields.is_none();
+                require(Some(shown) == real || is_unseen, "standing", || {
+                    format!("{}: {shown:?}, not {real:?}", row.id)
+                })?;
             }
-            let count = |standing| rows.iter().filter(|row| row.cells[column].standing == standing).count() as u32;
-            let Tally { unread, pending, released, dangling, acknowledged, no_ack, dropped, .. } = group.tally;
+            let count = |standing| {
+                rows.iter().filter(|row| row.cells[column].standing == standing).count() as u32
+            };
+            let Tally {
+                unread, pending, released, dangling, acknowledged, no_ack, dropped, ..
+            } = group.tally;
             let counted = STANDINGS.map(count);
             let tally = [unread, pending, released, dangling, acknowledged, no_ack, dropped];
             require(tally == counted[..7], "tally", || format!("{tally:?}, not {counted:?}"))?;
@@ -71,13 +79,18 @@ fn check_moves(taken: &Taken, key: &[u8], group: &[u8], moves: &[Move]) -> Verdi
             ids.filter(|id| standing(state, key, group, **id) == Some(standing_here)).count() as i64
         };
         let flow = |way: &Move| {
-            let sign = i64::from(way.to == standing_here) - i64::from(way.from == Some(standing_here));
+            let sign =
+                i64::from(way.to == standing_here) - i64::from(way.from == Some(standing_here));
             sign * i64::from(way.count)
         };
         // An ID that is added a second time has a row already, which it leaves with no arrow.
-        let reuses_id = is(&change.words, 0, "XADD") && change.before.streams[key].ever.contains(&change.after.streams[key].last_id);
-        let is_balanced = moves.iter().map(flow).sum::<i64>() == count(&change.after) - count(&change.before);
-        require(is_balanced || reuses_id, format!("arrows of {standing_here:?}"), || format!("{moves:?}"))?;
+        let reuses_id = is(&change.words, 0, "XADD")
+            && change.before.streams[key].ever.contains(&change.after.streams[key].last_id);
+        let is_balanced =
+            moves.iter().map(flow).sum::<i64>() == count(&change.after) - count(&change.before);
+        require(is_balanced || reuses_id, format!("arrows of {standing_here:?}"), || {
+            format!("{moves:?}")
+        })?;
     }
     Ok(())
 }
@@ -96,7 +109,9 @@ fn causes(words: &[Word], cause: Cause) -> bool {
         Cause::Record(Fatal) => has("FATAL"),
         Cause::Record(RetryCount) => among("XNACK") && has("RETRYCOUNT"),
         Cause::Record(Acknowledged) => among("XACK XACKDEL"),
-        Cause::Record(Dangled) | Cause::Other(OtherCause::Deleted) => among("XDEL XDELEX XACKDEL XTRIM XADD"),
+        Cause::Record(Dangled) | Cause::Other(OtherCause::Deleted) => {
+            among("XDEL XDELEX XACKDEL XTRIM XADD")
+        }
         Cause::Record(Restored) | Cause::Other(OtherCause::Added) => among("XADD"),
         Cause::Record(DroppedByDelref) => has("DELREF"),
         Cause::Record(DroppedWithConsumer) => has("DELCONSUMER"),

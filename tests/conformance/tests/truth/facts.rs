@@ -1,7 +1,7 @@
 //! What each kind of fact claims about the state before and after the command that it is about.
 
 use pelscope::explain::{Detail, Fact, Kind};
-use pelscope_conformance::{Word, is};
+use pelscope_conformance::{Wire, Word, is};
 use pelscope_redis::commands::Role;
 use pelscope_redis::event::MAX_DELIVERIES;
 use pelscope_redis::{Bytes, Client, Id, Server};
@@ -70,7 +70,9 @@ impl<'a> Claim<'a> {
 
     fn number(&self) -> Option<u64> {
         match self.fact.detail {
-            Detail::Number(number) | Detail::Duration(number) | Detail::Cursor { passed: number, .. } => Some(number),
+            Detail::Number(number)
+            | Detail::Duration(number)
+            | Detail::Cursor { passed: number, .. } => Some(number),
             _ => None,
         }
     }
@@ -85,12 +87,14 @@ impl<'a> Claim<'a> {
         error.is_some_and(|error| error.to_string().contains(words))
     }
 
-    /// The command names the entry more than once, so that the state shows only the sum.
+    /// The command meets the entry or the key more than once, so that the state shows only the sum.
     fn repeats(&self) -> bool {
         let named = values(&self.change.words, Role::Entry);
         let keys = values(&self.change.words, Role::Key);
         named.iter().filter(|word| Id::from_argument(word) == Some(self.id)).count() > 1
             || keys.iter().filter(|key| ***key == *self.fact.key).count() > 1
+            // A CLAIM read can claim an entry that lies ahead, and then deliver it as new.
+            || self.has("CLAIM") && self.groups().0.is_some_and(|group| group.cursor < self.id)
     }
 
     fn holds(&self) -> Option<bool> {
@@ -110,7 +114,10 @@ impl<'a> Claim<'a> {
         use Kind::*;
         let (Fact { key, owners, actors, .. }, id) = (self.fact, self.id);
         let ((was, now), (was_stored, is_stored)) = (self.records(), self.stored());
-        let is_added = self.is("XADD") && !was_stored && self.change.after.streams.get(&**key)?.last_id == id && self.replied_id();
+        let is_added = self.is("XADD")
+            && !was_stored
+            && self.change.after.streams.get(&**key)?.last_id == id
+            && self.replied_id();
         let is_removed = (was_stored || is_added) && !is_stored;
         let is_gone = was.is_some() && now.is_none();
         let ending = self.groups().1.and_then(|group| group.endings.get(&id).copied());
@@ -127,13 +134,19 @@ impl<'a> Claim<'a> {
             AcknowledgedAfterClaim | AcknowledgedLate => {
                 let takeovers = &self.groups().1?.takeovers;
                 ending? == Ending::Acknowledged
-                    && takeovers.iter().any(|(it, from, to)| *it == id && names(owners, from) && names(actors, to))
+                    && takeovers
+                        .iter()
+                        .any(|(it, from, to)| *it == id && names(owners, from) && names(actors, to))
             }
             LeftDangling => is_removed && now.is_some(),
             DroppedByDelref => is_gone && ending? == Ending::Dropped && self.has("DELREF"),
             RemovedUnread => is_removed && ending? == Ending::Missed,
-            DroppedWithConsumer => is_gone && self.has("DELCONSUMER") && names(owners, was?.owner.as_ref()?),
-            DroppedByClaim => is_gone && !was_stored && (self.is("XCLAIM") || self.is("XAUTOCLAIM")),
+            DroppedWithConsumer => {
+                is_gone && self.has("DELCONSUMER") && names(owners, was?.owner.as_ref()?)
+            }
+            DroppedByClaim => {
+                is_gone && !was_stored && (self.is("XCLAIM") || self.is("XAUTOCLAIM"))
+            }
             kind => unreachable!("{kind:?}"),
         })
     }
@@ -144,11 +157,18 @@ impl<'a> Claim<'a> {
         let ((was, now), (group_before, group)) = (self.records(), self.groups());
         let is_passed = self.is("XREADGROUP") && group_before?.cursor < id && id <= group?.cursor;
         let consumer = values(&self.change.words, Role::Consumer).pop();
-        let is_given = self.replied_id() && consumer.as_ref().is_some_and(|name| names(actors, name));
+        let is_given =
+            self.replied_id() && consumer.as_ref().is_some_and(|name| names(actors, name));
         match kind {
-            ReadPastRemoved => return Some(is_passed && *group?.endings.get(&id)? == Ending::Missed),
+            ReadPastRemoved => {
+                // An entry that went before the group was created has no ending there.
+                let was_never_read = group?.endings.get(&id).is_none_or(|it| *it == Ending::Missed);
+                return Some(is_passed && was_never_read && !self.stored().0 && now.is_none());
+            }
             ReadWithNoAck => return Some(is_passed && is_given && now.is_none()),
-            ReadWithNoAckWhilePending => return Some(is_passed && is_given && self.has("NOACK") && now.is_some()),
+            ReadWithNoAckWhilePending => {
+                return Some(is_passed && is_given && self.has("NOACK") && now.is_some());
+            }
             _ => {}
         }
         let now = now?;
@@ -158,15 +178,23 @@ impl<'a> Claim<'a> {
             return Some(is_taken || is_released);
         }
         let (from, to) = (was.map(|record| record.deliveries), now.deliveries);
-        let within = |span: Option<(u64, u64)>, count| span.is_some_and(|(least, most)| (least..=most).contains(&count));
+        let within = |span: Option<(u64, u64)>, count| {
+            span.is_some_and(|(least, most)| (least..=most).contains(&count))
+        };
         // One entry that several commands move in the same way goes from its first count to its last.
-        let has_counts = self.taken.changes.len() > 1 || within(self.fact.after, to) && from.is_none_or(|from| within(self.fact.before, from));
-        let was_owned = was.and_then(|record| record.owner.as_ref()).is_some_and(|owner| names(owners, owner));
-        let is_claim = is_taken && (self.is("XCLAIM") || self.is("XAUTOCLAIM") || self.has("CLAIM"));
+        let has_counts = self.taken.changes.len() > 1
+            || within(self.fact.after, to)
+                && from.is_none_or(|from| within(self.fact.before, from));
+        let was_owned =
+            was.and_then(|record| record.owner.as_ref()).is_some_and(|owner| names(owners, owner));
+        let is_claim =
+            is_taken && (self.is("XCLAIM") || self.is("XAUTOCLAIM") || self.has("CLAIM"));
         let holds = match kind {
             Delivered => is_passed && is_taken && was.is_none(),
             DeliveredAsNew => is_passed && is_taken && was.is_some() && to == 1,
-            Reread => is_taken && was?.owner == now.owner && now.delivered_at == self.change.after.now,
+            Reread => {
+                is_taken && was?.owner == now.owner && now.delivered_at == self.change.after.now
+            }
             ClaimedFromOwner => is_claim && was_owned && was?.owner != now.owner,
             ClaimedAgain => is_claim && was?.owner == now.owner,
             ClaimedReleased => is_claim && was?.owner.is_none(),
@@ -192,29 +220,47 @@ impl<'a> Claim<'a> {
         let (was, now) = self.groups();
         let (stream_before, stream) = self.both(|state| state.streams.get(&**key));
         let (ttl_before, ttl) = self.both(|state| state.keys.get(&**key).copied());
-        let is_removed = ttl_before.is_some() && (ttl.is_none() || self.is("SET") || self.is("RENAME"));
+        let is_removed =
+            ttl_before.is_some() && (ttl.is_none() || self.is("SET") || self.is("RENAME"));
         let is_at_cursor = matches!(detail, Detail::Cursor { id, .. } if now.is_some_and(|group| group.cursor == *id));
-        let has_consumer = |group: Option<&Group>| group.is_some_and(|group| group.consumers.contains(&*actors[0]));
-        let remembered = |stream: Option<&crate::state::Stream>| stream.map_or(0, |it| it.remembered_messages);
+        let has_consumer = |group: Option<&Group>| {
+            group.is_some_and(|group| group.consumers.contains(&*actors[0]))
+        };
+        let remembered =
+            |stream: Option<&crate::state::Stream>| stream.map_or(0, |it| it.remembered_messages);
         Some(match self.fact.kind {
             GroupCreated | GroupCreatedSkipping => {
-                was.is_none() && is_at_cursor && self.number()? == stream?.between(Id::MIN, now?.cursor)
+                was.is_none()
+                    && is_at_cursor
+                    && self.number()? == stream?.between(Id::MIN, now?.cursor)
             }
             GroupDestroyed | GroupDestroyedWithPending => {
-                now.is_none() && stream.is_some() && was?.pending.len() as u64 == self.number().unwrap_or(0)
+                now.is_none()
+                    && stream.is_some()
+                    && was?.pending.len() as u64 == self.number().unwrap_or(0)
             }
             CursorMoved => is_at_cursor && (was?.pending == now?.pending || self.is("XCLAIM")),
-            CursorMovedBack => is_at_cursor && self.number()? == stream?.between(now?.cursor, was?.cursor),
-            CursorMovedOn => is_at_cursor && self.number()? == stream?.between(was?.cursor, now?.cursor),
+            CursorMovedBack => {
+                is_at_cursor && self.number()? == stream?.between(now?.cursor, was?.cursor)
+            }
+            CursorMovedOn => {
+                is_at_cursor && self.number()? == stream?.between(was?.cursor, now?.cursor)
+            }
             ConsumerCreated => !has_consumer(was) && has_consumer(now),
             ConsumerDeleted => has_consumer(was) && !has_consumer(now),
             StreamCreated => ttl_before.is_none() && stream.is_some(),
-            StringSet => ttl.is_some() && stream.is_none(),
-            KeyRemoved | KeyExpired => is_removed && stream_before.is_none_or(|it| it.groups.is_empty()),
+            // A SET can give a time that has passed.
+            StringSet => (ttl.is_some() || self.is("SET")) && stream.is_none(),
+            KeyExpired if self.is("SET") => ttl.is_none(),
+            KeyRemoved | KeyExpired => {
+                is_removed && stream_before.is_none_or(|it| it.groups.is_empty())
+            }
             KeyRemovedWithGroups | KeyExpiredWithGroups => {
                 let (held, groups) = (stream_before?, stream_before?.groups.len() as u64);
                 let pending = held.groups.values().map(|group| group.pending.len() as u64).sum();
-                is_removed && *detail == Detail::Contents { entries: held.entries.len() as u64, groups, pending }
+                is_removed
+                    && *detail
+                        == Detail::Contents { entries: held.entries.len() as u64, groups, pending }
             }
             KeyRenamed => {
                 let Detail::Name(name) = detail else { return None };
@@ -245,7 +291,8 @@ impl<'a> Claim<'a> {
             // Its held commands ran, and no query shows a connection between those.
             return Some(true);
         }
-        let queued = |client: Option<&Client>| client.and_then(Client::queued).map(|count| count as u64);
+        let queued =
+            |client: Option<&Client>| client.and_then(Client::queued).map(|count| count as u64);
         Some(match self.fact.kind {
             Blocked => now?.waiting()?.until().is_none(),
             BlockedUntil => now?.waiting()?.until()? == taken.state().now + self.number()?,
@@ -253,8 +300,12 @@ impl<'a> Claim<'a> {
             Held => was?.waiting().is_some() && taken.state() == taken.state_before(),
             TransactionOpened => queued(now)? == 0,
             Queued => queued(now)? == queued(was)? + 1 && taken.state() == taken.state_before(),
-            TransactionRun | TransactionDiscarded => queued(now).is_none() && queued(was) == self.number(),
-            ProtocolSet => (now?.protocol() == pelscope_redis::Protocol::Resp3) == (self.number()? == 3),
+            TransactionRun | TransactionDiscarded => {
+                queued(now).is_none() && queued(was) == self.number()
+            }
+            ProtocolSet => {
+                (now?.protocol() == pelscope_redis::Protocol::Resp3) == (self.number()? == 3)
+            }
             ClientNamed => self.is("CLIENT") || self.is("HELLO"),
             Disconnected => now.is_none() && taken.state() == taken.state_before(),
             kind => unreachable!("{kind:?}"),
@@ -268,18 +319,28 @@ impl<'a> Claim<'a> {
         let count = match self.fact.kind {
             Length => stream.entries.len(),
             EntriesReturned if self.is("XREAD") => {
-                let parts = reply.items().iter().map(|part| part.items());
-                let mut own = parts.filter(|part| part[0].bytes() == &*self.fact.key);
-                return Some(own.any(|part| Some(part[1].items().len() as u64) == self.number()));
+                return Some(self.entries_read().contains(&self.number()?));
             }
             EntriesReturned | PendingList => reply.items().len(),
             PendingSummary => group?.pending.len(),
-            PendingDangling => group?.pending.keys().filter(|id| !stream.entries.contains(id)).count(),
+            PendingDangling => {
+                group?.pending.keys().filter(|id| !stream.entries.contains(id)).count()
+            }
             GroupList => stream.groups.len(),
             ConsumerList | ConsumerListWithoutActiveTime => group?.consumers.len(),
             kind => unreachable!("{kind:?}"),
         };
         Some(self.number()? == count as u64 && self.change.before == self.change.after)
+    }
+
+    /// How many entries XREAD's reply has for the key, each time that it names it.
+    fn entries_read(&self) -> Vec<u64> {
+        let parts: Vec<_> = match &self.change.reply {
+            Some(Wire::Nest(b'%', items)) => items.chunks(2).collect(),
+            reply => reply.iter().flat_map(Wire::items).map(Wire::items).collect(),
+        };
+        let own = parts.iter().filter(|part| part[0].bytes() == &*self.fact.key);
+        own.map(|part| part[1].items().len() as u64).collect()
     }
 
     /// The sentence lists the groups that the stream has.
@@ -298,17 +359,25 @@ impl<'a> Claim<'a> {
         let is_absent = now.is_none() && (was.is_none() || self.repeats());
         let ending = group.and_then(|group| group.endings.get(&id).copied());
         let has_nothing_new = || Some(stream?.between(group?.cursor, Id::MAX) == 0);
-        let count_records = |is_released: bool| {
-            Some(group?.pending.values().filter(|record| record.owner.is_none() == is_released).count() as u64)
-        };
-        let is_history_read = self.is("XREADGROUP") && values(&change.words, Role::After).iter().any(|word| !word.starts_with(b">"));
+
+        let is_history_read = self.is("XREADGROUP")
+            && values(&change.words, Role::After).iter().any(|word| !word.starts_with(b">"));
         let is_trim = self.has("MAXLEN") || self.has("MINID");
         Some(match self.fact.kind {
-            NothingNew if self.is("XREAD") => stream.is_none_or(|stream| stream.between(id, Id::MAX) == 0),
+            NothingNew if self.is("XREAD") => self.entries_read().is_empty() || self.repeats(),
             NothingNew => has_nothing_new()?,
-            NeverResent => has_nothing_new()? && (self.number() == count_records(false) || self.repeats()),
-            NothingToTrim => is_trim && stream_before?.entries.is_subset(&stream?.entries) && self.is_within_threshold()?,
-            KeyTakenAsEmpty => !change.before.keys.contains_key(&**key) && !self.refused(""),
+            NeverResent => {
+                has_nothing_new()?
+                    && (self.number()? == group?.pending.len() as u64 || self.repeats())
+            }
+            NothingToTrim => {
+                is_trim
+                    && stream_before?.entries.is_subset(&stream?.entries)
+                    && self.is_within_threshold()?
+            }
+            KeyTakenAsEmpty => {
+                (!change.before.keys.contains_key(&**key) || self.repeats()) && !self.refused("")
+            }
             GroupTakenAsEmpty => group.is_none() && !self.refused("") && self.lists_groups()?,
             NoConsumer => !self.groups().0?.consumers.contains(&*actors[0]),
             ConsumerExists => is_still && group?.consumers.contains(&*actors[0]),
@@ -326,35 +395,45 @@ impl<'a> Claim<'a> {
             NotPendingSkipped => is_absent && group?.cursor >= id,
             NotIdle => {
                 let Detail::Idle { idle, needed } = *detail else { return None };
-                let real = change.after.now.saturating_sub(now?.delivered_at);
-                (was == now || self.repeats()) && real < needed && (id != self.fact.ids.first() || real == idle)
+                let is_right = |record: &Record| {
+                    let real = change.after.now.saturating_sub(record.delivered_at);
+                    real < needed && (id != self.fact.ids.first() || real == idle)
+                };
+                (was == now || self.repeats()) && was.into_iter().chain(now).any(is_right)
             }
             NothingToClaim => {
                 let start = values(&change.words, Role::Start).pop()?;
                 let start = Id::from_argument(&start).unwrap_or(Id::MAX);
-                self.is("XAUTOCLAIM") && group?.pending.keys().all(|id| *id < start || start == Id::MAX)
+                self.is("XAUTOCLAIM")
+                    && group?.pending.keys().all(|id| *id < start || start == Id::MAX)
             }
             ScanUnfinished => crate::state::id(change.reply.as_ref()?.items().first()?)? == id,
             KeptForPending => self.has("ACKED") && is_stored && now.is_some(),
             KeptForUnread => self.has("ACKED") && is_stored && group?.cursor < id,
             KeptThoughAbsent => {
-                let answers_two = change.reply.as_ref()?.items().iter().any(|it| number(it) == Some(2));
+                let answers_two =
+                    change.reply.as_ref()?.items().iter().any(|it| number(it) == Some(2));
                 answers_two && !is_stored && (now.is_some() || group?.cursor < id)
             }
             ReleasedPassedOver => {
-                let has_data = |(id, record): &(&Id, &Record)| record.owner.is_none() && change.after.stores(key, **id);
+                let has_data = |(id, record): &(&Id, &Record)| {
+                    record.owner.is_none() && change.after.stores(key, **id)
+                };
                 let with_data = group?.pending.iter().filter(has_data).count() as u64;
                 self.number()? == with_data || self.repeats()
             }
             NoHistory => {
                 let Detail::Id(bound) = *detail else { return None };
                 let mut later = group?.pending.iter().filter(|(id, _)| **id > bound);
-                later.all(|(_, record)| record.owner.as_deref() != Some(&actors[0])) || self.repeats()
+                later.all(|(_, record)| record.owner.as_deref() != Some(&actors[0]))
+                    || self.repeats()
             }
             DanglingReread => is_history_read && self.replied_id() && !is_stored && now.is_some(),
             DanglingSkipped => self.has("CLAIM") && !is_stored && now.is_some(),
             NoAckIgnoredOnHistory => is_history_read && self.has("NOACK"),
-            NoAckIgnoredOnClaim => self.has("CLAIM") && self.has("NOACK") && !group?.pending.is_empty(),
+            NoAckIgnoredOnClaim => {
+                self.has("CLAIM") && self.has("NOACK") && !group?.pending.is_empty()
+            }
             BlockIgnoredOnHistory => is_history_read && self.has("BLOCK") && change.reply.is_some(),
             BlockIgnoredInTransaction => self.has("BLOCK"),
             ClaimIgnoredOnHistory => is_history_read && self.has("CLAIM"),
@@ -363,7 +442,9 @@ impl<'a> Claim<'a> {
             WholeNodesOnly => self.has("~") && !self.is_within_threshold()?,
             TrimLimit => self.has("~"),
             TrimStoppedAtNode => self.has("ACKED") && !self.is_within_threshold()?,
-            LagAfterDeletion => group?.lag.is_none() && stream?.max_deleted == id && group?.cursor <= id,
+            LagAfterDeletion => {
+                group?.lag.is_none() && stream?.max_deleted == id && group?.cursor <= id
+            }
             LagUncounted => group?.lag.is_none(),
             kind => unreachable!("{kind:?}"),
         })
@@ -371,9 +452,11 @@ impl<'a> Claim<'a> {
 
     /// Whether the stream is within the command's MAXLEN or MINID afterwards.
     fn is_within_threshold(&self) -> Option<bool> {
-        let (words, entries) = (&self.change.words, &self.change.after.streams.get(&*self.fact.key)?.entries);
+        let (words, entries) =
+            (&self.change.words, &self.change.after.streams.get(&*self.fact.key)?.entries);
         let at = (2..words.len()).find(|at| is(words, *at, "MAXLEN") || is(words, *at, "MINID"))?;
-        let threshold = words[at + 1..].iter().find(|word| !matches!(word[..], [b'~' | b'=', ..]))?;
+        let threshold =
+            words[at + 1..].iter().find(|word| !matches!(word[..], [b'~' | b'=', ..]))?;
         let threshold = Id::from_argument(threshold)?;
         Some(match is(words, at, "MAXLEN") {
             true => entries.len() as u64 <= threshold.ms,
@@ -384,7 +467,7 @@ impl<'a> Claim<'a> {
     fn holds_of_error(&self) -> Option<bool> {
         use Kind::*;
         let (Fact { key, detail, .. }, state) = (self.fact, &self.change.after);
-        let was_typed = |name: &Bytes| self.change.words.iter().any(|word| **word == **name);
+        let was_typed = |name: &Bytes| self.change.words.iter().any(|word| word.ends_with(name));
         let holds = match (self.fact.kind, detail) {
             (Typo, Detail::Typo { typed: name, .. }) | (UnknownCommand, Detail::Name(name)) => {
                 was_typed(name) && self.refused("unknown command")
@@ -393,7 +476,9 @@ impl<'a> Claim<'a> {
                 self.has(name) && !self.taken.before.release().has(*capability)
             }
             (InvalidId | MisplacedId, Detail::Name(name)) => was_typed(name) && self.refused("ID"),
-            (IdTooSmall, Detail::Id(last)) => state.streams.get(&**key)?.last_id == *last && self.is("XADD"),
+            (IdTooSmall, Detail::Id(last)) => {
+                state.streams.get(&**key)?.last_id == *last && self.is("XADD")
+            }
             (WrongType, _) => state.keys.contains_key(&**key) && self.refused("WRONGTYPE"),
             (NoKey, _) => !state.keys.contains_key(&**key),
             (NoGroup, _) => self.groups().1.is_none() && self.lists_groups()?,
@@ -405,6 +490,7 @@ impl<'a> Claim<'a> {
                 let exec = self.taken.playground.server().clone().execute(&client, &[b"EXEC"]);
                 exec.reply?.is_error()
             }
+            (ZeroId, _) => self.refused("greater than 0-0"),
             (BadIdCount, _) => self.has("IDS"),
             (OtherDatabase, _) => self.is("SELECT"),
             (BadSyntax | BadNumber | OtherError, _) => true,

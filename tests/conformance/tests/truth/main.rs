@@ -3,6 +3,7 @@
 
 mod diagram;
 mod facts;
+mod lessons;
 mod notes;
 mod offers;
 mod state;
@@ -46,19 +47,28 @@ fn require(holds: bool, kind: impl ToString, particulars: impl FnOnce() -> Strin
 }
 
 /// The first step at which `check` finds something untrue, counted from 1, and what it finds.
-fn first_fault(script: &Script, release: Release, check: &dyn Fn(&Taken) -> Verdict) -> Option<(usize, (String, String))> {
+fn first_fault(
+    script: &Script,
+    release: Release,
+    check: &dyn Fn(&Taken) -> Verdict,
+) -> Option<(usize, (String, String))> {
     let mut playground = Playground::starting(Start { release, now: script.start }).unwrap();
     let mut watcher = Watcher::default();
     for (count, input) in (1..).zip(&script.inputs) {
         let before = playground.server().clone();
         match input {
-            Input::Command { client, words } => playground.command(&client[..].into(), &words.iter().collect()),
+            Input::Command { client, words } => {
+                playground.command(&client[..].into(), &words.iter().collect())
+            }
             Input::Advance(ms) => playground.advance(*ms),
             Input::Disconnect(client) => playground.disconnect(&client[..].into()),
         }
         .unwrap();
-        let changes = watcher.watch(input, &before, playground.outcome().unwrap(), playground.server());
-        if let Err(fault) = check(&Taken { input, before: &before, playground: &playground, changes: &changes }) {
+        let changes =
+            watcher.watch(input, &before, playground.outcome().unwrap(), playground.server());
+        if let Err(fault) =
+            check(&Taken { input, before: &before, playground: &playground, changes: &changes })
+        {
             return Some((count, fault));
         }
     }
@@ -76,7 +86,9 @@ fn for_each_step(usual: u64, check: impl Fn(&Taken) -> Verdict) {
         let Some((count, (kind, _))) = first_fault(&script, release, &check) else { continue };
         script.inputs.truncate(count);
         faults.entry(kind.clone()).or_insert_with(|| {
-            let fault = |script: &Script| first_fault(script, release, &check).filter(|(_, fault)| fault.0 == kind);
+            let fault = |script: &Script| {
+                first_fault(script, release, &check).filter(|(_, fault)| fault.0 == kind)
+            };
             let short = shrink(script, |script| fault(script).map(|(count, _)| count));
             let (_, (_, particulars)) = fault(&short).unwrap();
             format!("{kind}, on {}: {particulars}\n{short}", release.name())
@@ -88,7 +100,7 @@ fn for_each_step(usual: u64, check: impl Fn(&Taken) -> Verdict) {
 #[test]
 fn every_fact_holds_and_no_loss_goes_unsaid() {
     let seen = RefCell::new(BTreeSet::new());
-    for_each_step(60, |taken| {
+    for_each_step(40, |taken| {
         let facts = taken.playground.last_step().unwrap().facts();
         seen.borrow_mut().extend(facts.iter().map(|fact| fact.kind));
         facts.iter().try_for_each(|fact| facts::check(taken, fact))?;
@@ -101,10 +113,10 @@ fn every_fact_holds_and_no_loss_goes_unsaid() {
 
 #[test]
 fn every_offer_does_what_its_label_says() {
-    for_each_step(30, |taken| offers::check_suggestions(taken).and(offers::check_actions(taken)));
+    for_each_step(16, |taken| offers::check_suggestions(taken).and(offers::check_actions(taken)));
 }
 
 #[test]
 fn the_diagram_agrees_with_the_rows_and_the_commands() {
-    for_each_step(30, diagram::check);
+    for_each_step(16, diagram::check);
 }

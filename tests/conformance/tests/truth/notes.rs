@@ -19,7 +19,8 @@ pub fn check(taken: &Taken, facts: &[Fact]) -> Verdict {
         let mut chinese = taken.playground.fork();
         chinese.set_catalogue(Catalogue::new(CHINESE));
         let translated = chinese.last_step().unwrap().notes();
-        let is_filled = |note: &pelscope::note::Note| !note.text.contains("{") || text.contains('{');
+        let is_filled =
+            |note: &pelscope::note::Note| !note.text.contains("{") || text.contains('{');
         let is_whole = translated.len() == notes.len() && translated.iter().all(is_filled);
         require(is_whole, "Chinese", || format!("{translated:?}"))?;
     }
@@ -29,17 +30,23 @@ pub fn check(taken: &Taken, facts: &[Fact]) -> Verdict {
     for (key, stream) in change.after.streams.iter().filter(|_| !is(&change.words, 0, "RENAME")) {
         for (name, group) in &stream.groups {
             let Some(was) = change.before.group(key, name) else { continue };
-            let endings = group.endings.iter().filter(|(id, ending)| was.endings.get(id) != Some(ending));
+            let endings =
+                group.endings.iter().filter(|(id, ending)| was.endings.get(id) != Some(ending));
             let ended = endings.filter_map(|(id, ending)| match ending {
                 Ending::Missed => Some((id, &[Kind::RemovedUnread][..])),
-                Ending::Dropped => Some((id, &[Kind::DroppedByDelref, Kind::DroppedWithConsumer, Kind::DroppedByClaim])),
+                Ending::Dropped => Some((
+                    id,
+                    &[Kind::DroppedByDelref, Kind::DroppedWithConsumer, Kind::DroppedByClaim],
+                )),
                 _ => None,
             });
             let dangles = |id: &&_| change.before.stores(key, **id) && !stream.entries.contains(id);
-            let dangling = group.pending.keys().filter(dangles).map(|id| (id, &[Kind::LeftDangling][..]));
+            let dangling =
+                group.pending.keys().filter(dangles).map(|id| (id, &[Kind::LeftDangling][..]));
             for (id, kinds) in ended.chain(dangling) {
                 let states = |fact: &Fact| {
-                    let has_group = fact.groups.len() == CUT_SHORT || fact.groups.iter().any(|it| **it == **name);
+                    let has_group = fact.groups.len() == CUT_SHORT
+                        || fact.groups.iter().any(|it| **it == **name);
                     kinds.contains(&fact.kind) && has_group && fact.ids.contains(*id)
                 };
                 let is_said = facts.iter().any(states) && notes.iter().any(|note| note.loss);

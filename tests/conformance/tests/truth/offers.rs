@@ -35,7 +35,13 @@ impl Trial {
         let wire = fork.last_step().unwrap().resp();
         let words = Script::parse(&offer.script).commands().last().unwrap_or_default().to_vec();
         let state = taken.state().then(&words, fork.server());
-        Self { reply: (!wire.is_empty()).then(|| Wire::parse(&wire)), fork, state, words, has_error }
+        Self {
+            reply: (!wire.is_empty()).then(|| Wire::parse(&wire)),
+            fork,
+            state,
+            words,
+            has_error,
+        }
     }
 
     fn replied(&self, id: Id) -> bool {
@@ -50,7 +56,9 @@ pub fn check_suggestions(taken: &Taken) -> Verdict {
         for offer in step.suggestions(&fact) {
             let trial = Trial::of(taken, &offer, &client);
             let holds = does_as_labelled(taken, &fact, &offer, &trial) == Some(true);
-            require(holds, format!("{} after {}", offer.id, fact.kind.key()), || format!("{offer:?}"))?;
+            require(holds, format!("{} after {}", offer.id, fact.kind.key()), || {
+                format!("{offer:?}")
+            })?;
         }
     }
     Ok(())
@@ -64,7 +72,10 @@ fn does_as_labelled(taken: &Taken, fact: &Fact, offer: &Suggestion, trial: &Tria
     let is_acknowledged = || Some(*group?.endings.get(&id)? == Ending::Acknowledged);
     let is_mended = || {
         let facts = trial.fork.last_step().unwrap().facts();
-        !facts.iter().any(|it| (it.kind, &it.key, &it.groups, &it.ids, &it.detail) == (fact.kind, &fact.key, &fact.groups, &fact.ids, &fact.detail))
+        !facts.iter().any(|it| {
+            (it.kind, &it.key, &it.groups, &it.ids, &it.detail)
+                == (fact.kind, &fact.key, &fact.groups, &fact.ids, &fact.detail)
+        })
     };
     let holds = match (&offer.id[..], &fact.detail) {
         // The command may have a second mistake, but no longer has this one.
@@ -82,17 +93,27 @@ fn does_as_labelled(taken: &Taken, fact: &Fact, offer: &Suggestion, trial: &Tria
         }
         ("read", _) => group?.cursor > was?.cursor && trial.replied(group?.cursor),
         ("rewind", _) => group?.cursor == Id::MIN,
-        ("claim", _) => trial.replied(id) && record?.owner.is_some() && offer.label.contains(&id.to_string()),
-        ("claim-read", _) => was?.pending.iter().any(|(id, record)| record.owner.is_none() && trial.replied(*id)),
+        ("claim", _) => {
+            trial.replied(id) && record?.owner.is_some() && offer.label.contains(&id.to_string())
+        }
+        ("claim-read", _) => {
+            was?.pending.iter().any(|(id, record)| record.owner.is_none() && trial.replied(*id))
+        }
         ("clear", _) => is_acknowledged()? && !taken.state().stores(key, id),
         ("finish", _) => is_acknowledged()?,
         ("pending", _) => trial.replied(*was?.pending.keys().next()?),
         ("continue", _) => values(&trial.words, Role::Start) == [id.to_string().into_bytes()],
-        ("exact", _) => trial.fork.last_step()?.facts().iter().all(|fact| fact.kind != Kind::WholeNodesOnly),
+        ("exact", _) => {
+            trial.fork.last_step()?.facts().iter().all(|fact| fact.kind != Kind::WholeNodesOnly)
+        }
         ("create", _) => was.is_none() && group.is_some(),
         ("help", _) => !trial.fork.last_step()?.text().is_empty(),
         // What each substitute leaves behind is checked in tests/substitutes.rs.
-        ("substitute", _) => return Some(!trial.fork.last_step()?.facts().iter().any(|it| it.detail == fact.detail)),
+        ("substitute", _) => {
+            return Some(
+                !trial.fork.last_step()?.facts().iter().any(|it| it.detail == fact.detail),
+            );
+        }
         (other, _) => unreachable!("no check for {other}"),
     };
     Some(holds && !trial.has_error)
@@ -101,8 +122,11 @@ fn does_as_labelled(taken: &Taken, fact: &Fact, offer: &Suggestion, trial: &Tria
 /// The buttons of one pending entry, now and then.
 pub fn check_actions(taken: &Taken) -> Verdict {
     let (state, position) = (taken.state(), taken.playground.position());
-    let groups = state.streams.iter().flat_map(|(key, it)| it.groups.iter().map(move |group| (key, group)));
-    let records: Vec<_> = groups.flat_map(|(key, (name, group))| group.pending.iter().map(move |it| (key, name, it))).collect();
+    let groups =
+        state.streams.iter().flat_map(|(key, it)| it.groups.iter().map(move |group| (key, group)));
+    let records: Vec<_> = groups
+        .flat_map(|(key, (name, group))| group.pending.iter().map(move |it| (key, name, it)))
+        .collect();
     if position % 16 != 0 || records.is_empty() {
         return Ok(());
     }
@@ -110,7 +134,8 @@ pub fn check_actions(taken: &Taken) -> Verdict {
     for offer in taken.playground.actions(key, name, id).concat() {
         let trial = Trial::of(taken, &offer, b"someone");
         let (record, is_stored) = (trial.state.record(key, name, id), trial.state.stores(key, id));
-        let released = record.filter(|record| record.owner.is_none()).map(|record| record.deliveries);
+        let released =
+            record.filter(|record| record.owner.is_none()).map(|record| record.deliveries);
         let groups = || trial.state.streams[key].groups.values();
         let holds = match &offer.id[..] {
             "XACK" => record.is_none() && is_stored == state.stores(key, id),
@@ -119,14 +144,19 @@ pub fn check_actions(taken: &Taken) -> Verdict {
             "XNACK FATAL" => released == Some(MAX_DELIVERIES),
             "XCLAIM" if offer.label.starts_with("Drop") => record.is_none() && !is_stored,
             "XCLAIM" => record.and_then(|record| record.owner.as_ref()).is_some_and(|owner| {
-                let is_named = owner.is_empty() || offer.label.contains(Bytes::from(&owner[..]).label().trim());
-                Some(owner) != was.owner.as_ref() && (is_named || !owner.is_ascii() || owner.contains(&0))
+                let is_named = owner.is_empty()
+                    || offer.label.contains(Bytes::from(&owner[..]).label().trim());
+                Some(owner) != was.owner.as_ref()
+                    && (is_named || !owner.is_ascii() || owner.contains(&0))
             }),
             "XDEL" => !is_stored,
             "XACKDEL KEEPREF" => record.is_none() && !is_stored,
-            "XACKDEL DELREF" => !is_stored && groups().all(|group| !group.pending.contains_key(&id)),
+            "XACKDEL DELREF" => {
+                !is_stored && groups().all(|group| !group.pending.contains_key(&id))
+            }
             "XACKDEL ACKED" => {
-                let is_needed = groups().any(|group| group.pending.contains_key(&id) || group.cursor < id);
+                let is_needed =
+                    groups().any(|group| group.pending.contains_key(&id) || group.cursor < id);
                 record.is_none() && is_stored == (is_needed && state.stores(key, id))
             }
             other => unreachable!("no check for {other}"),

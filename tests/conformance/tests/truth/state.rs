@@ -88,7 +88,8 @@ fn row_id(row: &Wire) -> Id {
 impl State {
     /// The state that a command has led to from this one.
     pub fn then(&self, words: &[Word], server: &Server) -> Self {
-        let ask = |words: &[&[u8]]| peek(server, &words.iter().map(|it| it.to_vec()).collect::<Vec<_>>());
+        let ask =
+            |words: &[&[u8]]| peek(server, &words.iter().map(|it| it.to_vec()).collect::<Vec<_>>());
         let mut next = Self { now: server.now(), ..Self::default() };
         for key in ask(&[b"KEYS", b"*"]).items().iter().map(Wire::bytes) {
             next.keys.insert(key.into(), number(&ask(&[b"PTTL", key])));
@@ -145,7 +146,8 @@ impl Stream {
         if is(words, 0, "XADD") && self.last_id != earlier.last_id {
             self.ever.insert(self.last_id);
         }
-        let added = (is(words, 0, "XADD") && self.last_id != earlier.last_id).then_some(self.last_id);
+        let added =
+            (is(words, 0, "XADD") && self.last_id != earlier.last_id).then_some(self.last_id);
         let present = earlier.entries.iter().copied().chain(added);
         let removed: Vec<_> = present.filter(|id| !self.entries.contains(id)).collect();
         for (name, group) in &mut self.groups {
@@ -154,7 +156,8 @@ impl Stream {
             if let Some(id) = added.filter(|id| group.endings.get(id) == Some(&Ending::Missed)) {
                 group.endings.remove(&id);
             }
-            let acknowledges = (is(words, 0, "XACK") || is(words, 0, "XACKDEL")) && words.get(2) == Some(name);
+            let acknowledges =
+                (is(words, 0, "XACK") || is(words, 0, "XACKDEL")) && words.get(2) == Some(name);
             for (id, record) in &was.pending {
                 let Some(now) = group.pending.get(id) else {
                     let ending = if acknowledges { Ending::Acknowledged } else { Ending::Dropped };
@@ -187,7 +190,10 @@ impl Group {
         };
         let mut group = Self {
             cursor: id(field(info, "last-delivered-id")).unwrap(),
-            lag: field(info, "lag").bytes().ne(b"-1").then(|| number(field(info, "lag")).unwrap_or(0)),
+            lag: field(info, "lag")
+                .bytes()
+                .ne(b"-1")
+                .then(|| number(field(info, "lag")).unwrap_or(0)),
             pending: field(info, "pending").items().iter().map(record).collect(),
             ..Self::default()
         };

@@ -37,12 +37,20 @@ pub struct Watcher {
 
 impl Watcher {
     /// The changes that `input` made on its way from `before` to `after`. There is at least one.
-    pub fn watch(&mut self, input: &Input, before: &Server, outcome: &Outcome, after: &Server) -> Vec<Change> {
+    pub fn watch(
+        &mut self,
+        input: &Input,
+        before: &Server,
+        outcome: &Outcome,
+        after: &Server,
+    ) -> Vec<Change> {
         self.copy = before.clone();
         before.clients().iter().for_each(|(name, _)| drop(self.copy.disconnect(name)));
         Rc::make_mut(&mut self.state).now = before.now();
         match input {
-            Input::Command { client, words } => self.connection(client).unanswered.push_back(words.clone()),
+            Input::Command { client, words } => {
+                self.connection(client).unanswered.push_back(words.clone())
+            }
             Input::Disconnect(client) => drop(self.connections.remove(client)),
             Input::Advance(_) => {}
         }
@@ -50,7 +58,7 @@ impl Watcher {
         for answer in answers(input, outcome) {
             if self.copy.now() < after.now()
                 && wakings.front().is_some_and(|(client, _)| *client == answer.client)
- && let Some((_, time)) = wakings.pop_front()
+                && let Some((_, time)) = wakings.pop_front()
             {
                 self.advance_to(time);
             }
@@ -66,7 +74,9 @@ impl Watcher {
                 self.run(words);
             }
         }
-        if self.changes.is_empty() || self.state.then(&[], after) != *self.state {
+        // A waiting read that tries again in vain can bring back its consumer.
+        let has_waiters = before.clients().iter().any(|(_, client)| client.waiting().is_some());
+        if self.changes.is_empty() || has_waiters && self.state.then(&[], after) != *self.state {
             self.copy = after.clone();
             self.look(Vec::new(), None);
         }
@@ -87,7 +97,8 @@ impl Watcher {
         if is(&words, 0, "MULTI") && !reply.is_error() {
             connection.queued.clear();
         }
-        if reply.is_error() {
+        // XREAD changes nothing, and its `$` would mean another ID by now.
+        if reply.is_error() || is(&words, 0, "XREAD") {
             self.look(words, Some(reply.clone()));
         } else if is(&words, 0, "EXEC") {
             std::mem::take(&mut connection.queued).into_iter().for_each(|words| self.run(words));

@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             // A script that passes a limit takes no step, which the judge has to cope with too.
             _ = playground.run_script(&script.join("\n"), &client());
         }
-        judge(&lesson, &playground.save())
+        judge(&lesson, &playground)
     });
     match verdict {
         Ok(verdict) => assert!(!verdict.goals.is_empty()),

@@ -191,6 +191,7 @@ impl Reading<'_> {
                     None => (Kind::UnknownCommand, Detail::Name(name.clone())),
                 };
             }
+            Fault::InvalidId { word } if **word == *b"0-0" => Kind::ZeroId,
             Fault::InvalidId { word } => return (Kind::InvalidId, Detail::Name(word.clone())),
             Fault::MisplacedId { word } => return (Kind::MisplacedId, Detail::Name(word.clone())),
             Fault::IdTooSmall { last, .. } => return (Kind::IdTooSmall, Detail::Id(*last)),
@@ -258,7 +259,7 @@ fn record(
         {
             Kind::ClaimedAgain
         }
-(Claimed | ClaimedJustId, _) => Kind::ClaimedFromOwner,
+        (Claimed | ClaimedJustId, _) => Kind::ClaimedFromOwner,
         (Silent | Fail | Fatal | RetryCount, None) => Kind::ReleasedByForce,
         (Silent, Some(Record { deliveries: 0, .. })) => Kind::ReleasedSilentAtZero,
         (Silent | Fail, Some(Record { owner: None, .. })) => Kind::ReleasedAgain,

@@ -24,7 +24,7 @@ pub fn next_commands(step: &Step<'_>, fact: &Fact) -> Vec<Suggestion> {
     let words = step.words();
     let offers = Offers { step, fact, reading: Reading::of(&words) };
     match (fact.kind, &fact.detail) {
-        (Kind::NotIdle, Detail::Idle { idle, needed }) => offers.wait(needed - idle),
+        (Kind::NotIdle, Detail::Idle { needed, .. }) => offers.wait_until_idle(*needed),
         (Kind::BlockedUntil, Detail::Duration(ms)) => offers.wait(*ms),
         _ if !can_send => None,
         (Kind::NoEntry | Kind::InvalidId, _) => return offers.pending_ids().unwrap_or_default(),
@@ -52,6 +52,14 @@ impl Offers<'_> {
             ms <= crate::base::limits::CLOCK_MS.saturating_sub(self.step.server().now());
         self.offer("wait", &self.step.catalogue.duration(ms), advance_line(ms))
             .filter(|_| is_possible)
+    }
+
+    /// The step may have delivered the entry since, so its idle time is looked up again.
+    fn wait_until_idle(&self, needed: u64) -> Option<Suggestion> {
+        let server = self.step.server();
+        let group = server.group(&self.fact.key, self.fact.group())?;
+        let idle = group.record(self.fact.ids.first())?.idle(server.now());
+        self.wait(needed.checked_sub(idle).filter(|ms| *ms > 0)?)
     }
 
     /// What to do next in the fact's group.

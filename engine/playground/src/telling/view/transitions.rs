@@ -45,7 +45,7 @@ impl Playground {
                     .into_iter()
                     .for_each(|(before, after)| moves.add_jump(before, after, self));
                 own.marked.iter().for_each(|id| moves.add_marks(id, self));
-                moves.add_missed(&removed);
+                moves.add_removed(&removed, self);
                 if !moves.list.is_empty() || own.holds || !removed.is_empty() {
                     let (key, group, deleted) = (key.clone(), name.clone(), removed.len() as u32);
                     all.push(Transitions {
@@ -162,10 +162,15 @@ impl Moves<'_> {
                 &Row { gone: None, ..row },
                 cursor,
             );
-            newest_first.push((from, mark));
+            // An entry that leaves the PEL ahead of the cursor is unread again.
+            let to = match newest_first.is_empty() {
+                true => self.ledger.standing(id, &row),
+                false => mark.standing,
+            };
+            newest_first.push((from, to, mark.cause));
         }
-        for (from, mark) in newest_first.into_iter().rev() {
-            self.add(Some(from), mark.standing, mark.cause, id, 1);
+        for (from, to, cause) in newest_first.into_iter().rev() {
+            self.add(Some(from), to, cause, id, 1);
         }
     }
 
@@ -198,9 +203,21 @@ impl Moves<'_> {
         }
     }
 
-    fn add_missed(&mut self, removed: &Ids) {
+    fn add_removed(&mut self, removed: &Ids, playground: &Playground) {
         let missed = removed.missed_by(self.stream.ledger, self.ledger);
         let cause = Cause::Other(OtherCause::Deleted);
         self.add(Some(Standing::Unread), Standing::Missed, cause, missed.first(), missed.len());
+        // After a rewind, a finished entry counts as unread for as long as it is in the stream.
+        let ledger = self.ledger;
+        let from = ledger.cursor.max(removed.first().previous().unwrap_or_default());
+        for (id, mark) in ledger.last_marks_after(from).take_while(|(id, _)| *id <= removed.last())
+        {
+            if removed.contains(id)
+                && !mark.standing.is_in_pel()
+                && !playground.is_last_step(mark.when)
+            {
+                self.add(Some(Standing::Unread), mark.standing, cause, id, 1);
+            }
+        }
     }
 }

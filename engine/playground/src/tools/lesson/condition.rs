@@ -1,13 +1,12 @@
-//! The vocabulary of goals and traps: facts about the state, and about events since the set-up.
-
-use std::collections::BTreeMap;
+//! The vocabulary of goals and traps: facts about the state, and about the ledger's marks since
+//! the set-up.
 
 use pelscope_redis::event::PendingReason;
-use pelscope_redis::{Bytes, Event, Id};
+use pelscope_redis::{Bytes, Id};
 use serde::Deserialize;
 
-use crate::Playground;
-use crate::telling::view::Standing;
+use crate::history::World;
+use crate::history::ledger::{Cause, Mark, OtherCause, Standing};
 
 /// Holds for an entry in a group if every part that is given holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -18,6 +17,8 @@ pub struct Condition {
     owner: Option<String>,
     /// Whether the entry is in the stream.
     stored: Option<bool>,
+    /// Whether the entry lies after the group's last delivered ID.
+    ahead: Option<bool>,
     last: Option<Last>,
     noted: Option<Noted>,
     /// The group exists, and has no such consumer.
@@ -49,69 +50,75 @@ struct Noted {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-enum Verb {
+pub(super) enum Verb {
     Delivered,
     Reread,
     Claimed,
     Released,
     Acknowledged,
     NoAck,
-}
-
-struct Happening {
-    verb: Verb,
-    by: Option<Bytes>,
-    deliveries: Option<u64>,
-}
-
-/// What has happened to the entries of one stream, by group and ID, oldest first.
-pub(super) struct Journal {
-    key: Bytes,
-    happenings: BTreeMap<(Bytes, Id), Vec<Happening>>,
+    /// Its delivery count changed other than by one more delivery.
+    Recounted,
+    /// While a consumer held it, `>` delivered it again or another consumer claimed it.
+    Overtaken,
 }
 
 impl Verb {
-    /// The other reasons show in an entry's standing.
-    fn of(reason: PendingReason) -> Option<Self> {
+    /// Whether `mark`, which follows `earlier`, is this.
+    pub(super) fn describes(self, mark: &Mark, earlier: Option<&Mark>) -> bool {
         use PendingReason::*;
-        match reason {
-            Delivered => Some(Self::Delivered),
-            Reread => Some(Self::Reread),
-            Claimed | ClaimedJustId => Some(Self::Claimed),
-            Silent | Fail | Fatal | RetryCount => Some(Self::Released),
-            Acknowledged => Some(Self::Acknowledged),
-            Dangled | Restored | DroppedByDelref | DroppedWithConsumer | DroppedByClaim => None,
+        let is = |reasons: &[_]| matches!(&mark.cause, Cause::Record(own) if reasons.contains(own));
+        match self {
+            Self::Delivered => is(&[Delivered]),
+            Self::Reread => is(&[Reread]),
+            Self::Claimed => is(&[Claimed, ClaimedJustId]),
+            Self::Released => is(&[Silent, Fail, Fatal, RetryCount]),
+            Self::Acknowledged => is(&[Acknowledged]),
+            Self::NoAck => mark.cause == Cause::Other(OtherCause::NoAck),
+            Self::Recounted => earlier.is_some_and(|earlier| {
+                mark.standing.is_in_pel() && mark.deliveries.wrapping_sub(earlier.deliveries) > 1
+            }),
+            Self::Overtaken => earlier.is_some_and(|earlier| {
+                let changes_hands =
+                    is(&[Claimed, ClaimedJustId]) && earlier.consumer != mark.consumer;
+                let is_read = is(&[Delivered]) || Self::NoAck.describes(mark, None);
+                earlier.standing == Standing::Pending && (is_read || changes_hands)
+            }),
         }
     }
 }
 
-impl Journal {
-    pub fn new(key: &str) -> Self {
-        Self { key: key.into(), happenings: BTreeMap::new() }
+/// One entry in one group, at one position of a lesson.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub world: &'a World,
+    pub key: &'a [u8],
+    pub group: &'a [u8],
+    pub id: Id,
+    /// How many steps are the lesson's set-up.
+    pub setup_steps: usize,
+}
+
+impl<'a> Subject<'a> {
+    /// Its marks, newest first, those of the set-up included.
+    pub fn marks(self) -> impl Iterator<Item = &'a Mark> {
+        let group = self.world.ledger.stream(self.key).and_then(|it| it.groups.get(self.group));
+        group.into_iter().flat_map(move |group| group.marks_of(self.id))
     }
 
-    pub fn record(&mut self, event: &Event) {
-        let (key, group, id, happening) = match event {
-            Event::Pending { key, group, id, before, after, reason, .. } => {
-                let Some(verb) = Verb::of(*reason) else { return };
-                let by = [after, before].into_iter().flatten().find_map(|r| r.owner.clone());
-                let deliveries = after.as_ref().map(|record| record.deliveries);
-                (key, group, id, Happening { verb, by, deliveries })
+    pub fn is_after_setup(self, mark: &Mark) -> bool {
+        mark.when.position.get() as usize > self.setup_steps
+    }
+
+    /// The latest mark since the set-up that is one of `verbs`.
+    pub fn latest(self, verbs: &[Verb]) -> Option<&'a Mark> {
+        let mut marks = self.marks().peekable();
+        while let Some(mark) = marks.next_if(|mark| self.is_after_setup(mark)) {
+            if verbs.iter().any(|verb| verb.describes(mark, marks.peek().copied())) {
+                return Some(mark);
             }
-            Event::NoAck { key, group, id, consumer } => {
-                let by = Some(consumer.clone());
-                (key, group, id, Happening { verb: Verb::NoAck, by, deliveries: None })
-            }
-            _ => return,
-        };
-        if *key == self.key {
-            self.happenings.entry((group.clone(), *id)).or_default().push(happening);
         }
-    }
-
-    fn latest(&self, group: &str, id: Id, verbs: &[Verb]) -> Option<&Happening> {
-        let happenings = self.happenings.get(&(group.into(), id))?;
-        happenings.iter().rfind(|happening| verbs.contains(&happening.verb))
+        None
     }
 }
 
@@ -124,27 +131,29 @@ impl Condition {
         !Self { without_consumer: None, ..self.clone() }.is_empty()
     }
 
-    /// Whether it holds at the playground's position, up to which `journal` has been kept.
-    pub(super) fn holds(
-        &self,
-        playground: &Playground,
-        journal: &Journal,
-        group_name: &str,
-        id: Id,
-    ) -> bool {
-        let stream = playground.server().stream(&journal.key);
-        let group = stream.and_then(|stream| stream.groups().get(group_name.as_bytes()));
+    /// Whether it asks for something to be done with the entry.
+    pub(super) fn asks_for_handling(&self) -> bool {
+        self.last.is_some()
+    }
+
+    /// Whether what it asks to be done with the entry has been done.
+    pub(super) fn is_handled(&self, subject: Subject<'_>) -> bool {
+        self.last
+            .as_ref()
+            .is_none_or(|last| subject.latest(&last.was).is_some_and(|it| last.fits(it)))
+    }
+
+    pub(super) fn holds(&self, subject: Subject<'_>) -> bool {
+        let Subject { world, key, id, .. } = subject;
+        let group = world.server.group(key, subject.group);
         let stands = |wanted: &Vec<Standing>| {
-            let standing = playground.standing(&journal.key, group_name.as_bytes(), id);
-            standing.is_some_and(|standing| wanted.contains(&standing))
+            world.standing(key, subject.group, id).is_some_and(|it| wanted.contains(&it))
         };
         let owns = |name: &String| {
-            let pending = group.and_then(|group| group.pending().get(&id));
-            pending.is_some_and(|pending| is_named(pending.record().owner.as_ref(), name))
+            group.and_then(|group| group.record(id)).is_some_and(|it| is_named(&it.owner, name))
         };
-        let stored = stream.is_some_and(|stream| stream.entries().get(&id).is_some());
-        let happened =
-            |last: &Last| journal.latest(group_name, id, &last.was).is_some_and(|h| last.fits(h));
+        let stored = world.server.stream(key).is_some_and(|it| it.entries().get(&id).is_some());
+        let ahead = group.is_some_and(|group| group.cursor() < id);
         let lacks = |name: &String| {
             group.is_some_and(|group| group.consumers().get(name.as_bytes()).is_none())
         };
@@ -152,24 +161,24 @@ impl Condition {
         self.standing.as_ref().is_none_or(stands)
             && self.owner.as_ref().is_none_or(owns)
             && self.stored.is_none_or(|wanted| wanted == stored)
-            && self.last.as_ref().is_none_or(happened)
-            && self.noted.as_ref().is_none_or(|noted| noted.holds(playground, id))
+            && self.ahead.is_none_or(|wanted| wanted == ahead)
+            && self.is_handled(subject)
+            && self.noted.as_ref().is_none_or(|noted| noted.holds(world, id))
             && self.without_consumer.as_ref().is_none_or(lacks)
     }
 }
 
 impl Last {
-    fn fits(&self, happening: &Happening) -> bool {
-        let count = happening.deliveries.map(|count| count.to_string());
-        self.by.as_ref().is_none_or(|name| is_named(happening.by.as_ref(), name))
-            && self.deliveries.as_ref().is_none_or(|any| count.is_some_and(|n| any.contains(&n)))
+    fn fits(&self, mark: &Mark) -> bool {
+        self.by.as_ref().is_none_or(|name| is_named(&mark.consumer, name))
+            && self.deliveries.as_ref().is_none_or(|any| any.contains(&mark.deliveries.to_string()))
     }
 }
 
 impl Noted {
-    fn holds(&self, playground: &Playground, id: Id) -> bool {
+    fn holds(&self, world: &World, id: Id) -> bool {
         let wanted = self.value.clone().unwrap_or_else(|| id.to_string());
-        let stream = playground.server().stream(self.key.as_bytes());
+        let stream = world.server.stream(self.key.as_bytes());
         let entries = stream.into_iter().flat_map(|stream| stream.entries().iter());
         let notes = entries
             .filter(|(_, fields)| fields.iter().skip(1).step_by(2).any(|v| v == wanted.as_bytes()));
@@ -177,6 +186,6 @@ impl Noted {
     }
 }
 
-fn is_named(consumer: Option<&Bytes>, name: &str) -> bool {
-    consumer.is_some_and(|consumer| **consumer == *name.as_bytes())
+fn is_named(consumer: &Option<Bytes>, name: &str) -> bool {
+    consumer.as_deref() == Some(name.as_bytes())
 }

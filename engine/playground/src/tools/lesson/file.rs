@@ -6,8 +6,9 @@ use pelscope_redis::Id;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::{Condition, FILE_BYTES, LessonError};
+use super::{COMMON_TRAPS, Condition, FILE_BYTES, LessonError};
 
+/// One lesson.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
@@ -16,18 +17,28 @@ pub struct LessonFile {
     pub id: String,
     /// The key that goals and traps are about.
     pub stream: String,
+    /// The servers on which its set-up and its solution work.
+    #[cfg_attr(feature = "typescript", ts(as = "Vec<pelscope_redis::Release>"))]
+    pub servers: Vec<String>,
+    /// The script that makes the situation.
     pub setup: Vec<String>,
+    /// The questions that come before the task.
     pub predictions: Vec<Prediction>,
+    /// What the learner must bring about.
     pub goals: Vec<Goal>,
+    /// What the learner must never do.
     pub traps: Vec<Trap>,
+    /// A script that passes.
     pub solution: Vec<String>,
     /// Other right routes.
     pub alternatives: Vec<Vec<String>>,
+    /// Scripts that fail.
     pub mistakes: Vec<Mistake>,
     /// In English. A translation is a file that holds only this.
     pub text: LessonText,
 }
 
+/// A question on what some commands will do.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
@@ -45,30 +56,39 @@ pub struct Prediction {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Goal {
+    /// It names the goal's sentence.
     pub id: String,
+    /// The group that it is about.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub group: String,
+    /// The entries that it is about.
     #[serde(default, deserialize_with = "ids")]
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub entries: Vec<Id>,
+    /// What must hold.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub when: Condition,
 }
 
 /// Springs at the first step after which, for any of its entries, `when` holds and `unless` does
-/// not. No later step makes up for that.
+/// not. No later step makes up for that. Traps with the same ID share a sentence.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Trap {
+    /// It names the trap's sentence.
     pub id: String,
+    /// The group that it is about.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub group: String,
+    /// The entries that it is about.
     #[serde(deserialize_with = "ids")]
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub entries: Vec<Id>,
+    /// What springs it.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub when: Option<Condition>,
+    /// What keeps it from springing.
     #[cfg_attr(feature = "typescript", ts(skip))]
     pub unless: Option<Condition>,
 }
@@ -78,6 +98,7 @@ pub struct Trap {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Mistake {
+    /// What the learner might type.
     pub script: Vec<String>,
     /// The trap that it springs; absent if it only leaves a goal unmet.
     #[cfg_attr(feature = "typescript", ts(optional))]
@@ -89,25 +110,36 @@ pub struct Mistake {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct LessonText {
+    /// The lesson's name.
     pub title: String,
+    /// What it teaches, in a few words.
     pub summary: String,
+    /// The story, in paragraphs.
     pub situation: Vec<String>,
+    /// One for each prediction.
     pub predictions: Vec<PredictionText>,
+    /// What the learner is asked to do.
     pub task: String,
     /// By the goal's `id`.
     pub goals: BTreeMap<String, String>,
     /// What went wrong, by the trap's `id`.
     pub traps: BTreeMap<String, String>,
+    /// Help with the task.
     pub hint: String,
+    /// Advice for real systems.
     pub production: Vec<String>,
 }
 
+/// A prediction's words.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct PredictionText {
+    /// What is asked.
     pub question: String,
+    /// The answers to choose from.
     pub options: Vec<String>,
+    /// Why the right one is right.
     pub because: String,
 }
 
@@ -122,20 +154,19 @@ fn require(holds: bool, cause: impl Into<String>) -> Result<(), LessonError> {
     if holds { Ok(()) } else { Err(LessonError::Invalid(cause.into())) }
 }
 
-/// Each ID has one sentence, and each sentence one ID.
-fn require_sentences<'a>(
+/// Each ID has a sentence, and each sentence an ID.
+fn require_sentences(
     kind: &str,
-    ids: impl Iterator<Item = &'a String>,
+    ids: &BTreeSet<&str>,
     sentences: &BTreeMap<String, String>,
 ) -> Result<(), LessonError> {
-    let mut seen = BTreeSet::new();
     for id in ids {
-        require(seen.insert(id), format!("there is more than one {kind} `{id}`"))?;
-        require(sentences.contains_key(id), format!("the {kind} `{id}` has no text"))?;
+        require(sentences.contains_key(*id), format!("the {kind} `{id}` has no text"))?;
     }
-    sentences
-        .keys()
-        .try_for_each(|id| require(seen.contains(id), format!("there is no {kind} `{id}`")))
+    sentences.keys().try_for_each(|id| {
+        let is_known = ids.contains(&id[..]) || COMMON_TRAPS.contains(&&id[..]);
+        require(is_known, format!("there is no {kind} `{id}`"))
+    })
 }
 
 impl LessonFile {
@@ -159,13 +190,15 @@ impl LessonFile {
             let answer = prediction.answer;
             require(answer < text.options.len(), format!("there is no option {answer}"))?;
         }
-        require_sentences("goal", self.goals.iter().map(|goal| &goal.id), &text.goals)?;
-        require_sentences("trap", self.traps.iter().map(|trap| &trap.id), &text.traps)
+        require_sentences("goal", &self.goals.iter().map(|it| &it.id[..]).collect(), &text.goals)?;
+        require_sentences("trap", &self.traps.iter().map(|it| &it.id[..]).collect(), &text.traps)
     }
 
     fn check_rules(&self) -> Result<(), LessonError> {
         require(!self.goals.is_empty(), "it has no goal")?;
+        let mut seen = BTreeSet::new();
         for Goal { id, entries, when, .. } in &self.goals {
+            require(seen.insert(id), format!("there is more than one goal `{id}`"))?;
             require(!when.is_empty(), format!("the goal `{id}` has no condition"))?;
             let named = !entries.is_empty() || !when.is_about_entries();
             require(named, format!("the goal `{id}` names no entries"))?;
@@ -177,7 +210,8 @@ impl LessonFile {
             require(!entries.is_empty(), format!("the trap `{id}` names no entries"))?;
         }
         self.mistakes.iter().filter_map(|mistake| mistake.trap.as_ref()).try_for_each(|id| {
-            let known = self.traps.iter().any(|trap| trap.id == *id);
+            let known =
+                self.traps.iter().any(|trap| trap.id == *id) || COMMON_TRAPS.contains(&&id[..]);
             require(known, format!("there is no trap `{id}`"))
         })
     }

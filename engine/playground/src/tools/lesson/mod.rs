@@ -9,7 +9,7 @@
 //! playground.run_script(&lesson.setup.join("\n"), &client)?;
 //! playground.run(&client, "XAUTOCLAIM orders billing bob 60000 0-0")?;
 //! playground.run(&client, "XACK orders billing 1-0 2-0")?;
-//! assert!(judge(&lesson, &playground.save())?.passed);
+//! assert!(judge(&lesson, &playground)?.passed);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -21,21 +21,22 @@ use std::fmt;
 
 pub use condition::Condition;
 pub use file::{Goal, LessonFile, LessonText, Mistake, Prediction, PredictionText, Trap};
-pub use judge::{GoalResult, Sprung, Verdict, judge};
+pub use judge::{COMMON_TRAPS, GoalResult, Sprung, Verdict, judge};
 
+/// The largest lesson file.
 pub const FILE_BYTES: usize = 64 << 10;
-/// In a stored history that is to be judged. Traps are checked after every step.
-pub const HISTORY_LINES: usize = 2000;
+/// The longest history that is judged. Traps are checked after every step.
+pub const HISTORY_STEPS: usize = 2000;
 
 /// Why a lesson could not be read, or a history could not be judged.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LessonError {
+    /// The file is larger than [`FILE_BYTES`].
     FileTooLarge,
     /// What is wrong with the lesson file.
     Invalid(String),
+    /// The history is longer than [`HISTORY_STEPS`].
     HistoryTooLong,
-    /// Why the stored history did not open.
-    BadHistory(String),
     /// The history does not begin with the lesson's set-up.
     NotSetUp,
 }
@@ -46,9 +47,9 @@ impl fmt::Display for LessonError {
             Self::FileTooLarge => write!(f, "A lesson may take at most {} KiB.", FILE_BYTES >> 10),
             Self::Invalid(cause) => write!(f, "This is not a valid lesson: {cause}."),
             Self::HistoryTooLong => {
-                write!(f, "A history of more than {HISTORY_LINES} lines cannot be judged.")
+                write!(f, "A history of more than {HISTORY_STEPS} steps cannot be judged.")
             }
-            Self::BadHistory(cause) => f.write_str(cause),
+
             Self::NotSetUp => f.write_str("The history does not begin with the lesson's set-up."),
         }
     }

@@ -69,7 +69,8 @@ impl GroupRead<'_> {
             self.group.mark_active(&self.consumer, self.now);
         }
 
-        let (pending, released) = (self.group.group.pending().len(), self.group.group.released());
+        let (pending, released) =
+            (self.group.group.pending().len(), self.group.group.released_with_data());
         if claim.is_none() && released > 0 {
             self.group.unchanged(None, Why::ReleasedPassedOver { count: released as u64 });
         } else if self.found.is_empty() {
