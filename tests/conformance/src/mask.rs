@@ -1,5 +1,4 @@
-//! The allowed differences from Redis: `radix-tree-nodes`, HELP's wording, HELLO's server details
-//! and the order of KEYS and CONFIG GET. Nothing else is hidden from a comparison.
+//! Hides the differences that docs/commands.md lists, and nothing else, from a comparison.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -40,13 +39,15 @@ impl Client<'_> {
             self.transaction.push(words);
         } else if is(words, 0, "EXEC") {
             let queued = std::mem::take(&mut self.transaction);
-            edit(bytes, |replies| {
-                for (words, reply) in queued.into_iter().zip(replies) {
-                    if let (Some(rule), Wire::Nest(_, items)) = (rule_for(words), reply) {
-                        rule(items);
+            edit(bytes, |reply| {
+                for (words, reply) in queued.into_iter().zip(items(reply)) {
+                    if let Some(rule) = rule_for(words).filter(|_| !reply.is_error()) {
+                        rule(reply);
                     }
                 }
             });
+        } else if is(words, 0, "QUIT") {
+            *self = Self::default();
         } else if is(words, 0, "DISCARD") && bytes == b"+OK\r\n" {
             self.transaction.clear();
         } else if let Some(rule) = rule_for(words) {
@@ -55,33 +56,55 @@ impl Client<'_> {
     }
 }
 
-fn edit(bytes: &mut Vec<u8>, change: impl FnOnce(&mut Vec<Wire>)) {
-    if let Wire::Nest(kind, mut items) = Wire::parse(bytes) {
-        change(&mut items);
+/// An error is never masked.
+fn edit(bytes: &mut Vec<u8>, change: impl FnOnce(&mut Wire)) {
+    let mut reply = Wire::parse(bytes);
+    if !reply.is_error() {
+        change(&mut reply);
         bytes.clear();
-        Wire::Nest(kind, items).encode(bytes);
+        reply.encode(bytes);
     }
 }
 
-fn rule_for(words: &[Word]) -> Option<fn(&mut Vec<Wire>)> {
+fn items(reply: &mut Wire) -> &mut [Wire] {
+    match reply {
+        Wire::Nest(_, items) => items,
+        _ => &mut [],
+    }
+}
+
+fn rule_for(words: &[Word]) -> Option<fn(&mut Wire)> {
     let named = |name| is(words, 0, name);
-    if (named("XINFO") || named("XGROUP") || named("CONFIG")) && is(words, 1, "HELP") {
-        Some(|lines| *lines = vec![masked()])
+    let has_help = ["XINFO", "XGROUP", "CONFIG", "CLIENT"].into_iter().any(named);
+    let is_client_id = named("CLIENT") && is(words, 1, "ID");
+    if has_help && is(words, 1, "HELP") || is_client_id || named("INFO") || named("COMMAND") {
+        Some(keep_only_the_type)
     } else if named("XINFO") && is(words, 1, "STREAM") {
         Some(|record| hide(record, &["radix-tree-nodes"]))
     } else if named("HELLO") {
-        Some(|record| hide(record, &["server", "version", "id", "modules"]))
+        Some(|record| hide(record, &["server", "id", "modules"]))
     } else if named("KEYS") {
-        Some(|keys| keys.sort())
+        Some(|keys| items(keys).sort())
+    } else if named("SCAN") {
+        Some(|reply| items(reply).iter_mut().for_each(|part| items(part).sort()))
     } else if named("CONFIG") {
-        Some(|record| record.as_chunks_mut::<2>().0.sort())
+        Some(|record| items(record).as_chunks_mut::<2>().0.sort())
     } else {
         None
     }
 }
 
-fn hide(record: &mut [Wire], names: &[&str]) {
-    for [name, value] in record.as_chunks_mut::<2>().0 {
+fn keep_only_the_type(reply: &mut Wire) {
+    match reply {
+        Wire::Line(line) => *line = [&line[..1], b"(masked)"].concat(),
+        Wire::Blob(_, text) => *text = b"(masked)".to_vec(),
+        Wire::Nest(b'%', items) => *items = vec![masked(); 2],
+        Wire::Nest(_, items) => *items = vec![masked()],
+    }
+}
+
+fn hide(record: &mut Wire, names: &[&str]) {
+    for [name, value] in items(record).as_chunks_mut::<2>().0 {
         if names.iter().any(|hidden| hidden.as_bytes() == name.bytes()) {
             *value = masked();
         }

@@ -1,5 +1,6 @@
 //! Makes a failing script short.
 
+use crate::generate::has_no_one_answer;
 use crate::{Input, Script};
 
 /// Removes inputs, clients and words for as long as the script still fails. `fails` returns how
@@ -27,6 +28,7 @@ impl<F: FnMut(&Script) -> Option<usize>> Shrinker<F> {
         let mut candidate = self.best.clone();
         change(&mut candidate.inputs);
         if candidate != self.best
+            && !candidate.commands().any(has_no_one_answer)
             && let Some(needed) = (self.fails)(&candidate)
         {
             candidate.inputs.truncate(needed);

@@ -1,5 +1,7 @@
 //! Commands on groups, consumers and pending entries.
 
+use pelscope_redis::Capability;
+
 use super::streams::sources;
 use super::{Generator, Line, Maker};
 use crate::Word;
@@ -40,7 +42,7 @@ fn xreadgroup(it: &mut Generator) -> Line {
         Line::of("GROUP").word(it.group()).word(it.consumer()),
         it.counted(75, "COUNT", 0..5),
         it.timed(it.blocking, "BLOCK"),
-        it.timed(35, "CLAIM"),
+        it.timed(it.if_able(Capability::ClaimRead, 35), "CLAIM"),
         it.flag(12, "NOACK"),
     ];
     let from = sources(it, &[">", ">", ">", ">", ">", ">", "0", ""]);

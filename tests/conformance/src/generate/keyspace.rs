@@ -1,6 +1,7 @@
-//! The commands that stream examples use beside streams.
+//! Commands on keys, strings and settings.
 
 use super::{Generator, Line, Maker};
+use crate::Word;
 
 const SETTINGS: &[&str] = &[
     "stream-node-max-entries",
@@ -15,25 +16,23 @@ const KEY_PATTERNS: &[&str] =
     &["*", "*", "?", "[s-t]", "[^s]", "[t-s]*", "o*r", "\\s", "[", "[s", "", "*\\", "**?", "k*\n"];
 
 pub(super) const MAKERS: &[Maker] = &[
-    (2, |it| some_keys(it, "DEL")),
+    (1, |it| some_keys(it, "DEL")),
+    (1, |it| some_keys(it, "UNLINK")),
+    (1, |_| Line::of("DBSIZE")),
+    (2, scan),
     (2, |it| some_keys(it, "EXISTS")),
     (2, |it| Line::of("TYPE").word(it.key())),
     (2, |it| Line::of("KEYS").word(it.one_of(KEY_PATTERNS))),
     (2, |it| Line::of("RENAME").word(it.key()).word(it.key())),
     (3, expire),
-    (3, |it| Line::of("TTL").word(it.key())),
+    (3, |it| Line::of(it.pick::<&str>(&["TTL", "PTTL"])).word(it.key())),
     (1, flush),
-    (1, |it| Line::of("PING").then(it.flag(40, "hello"))),
-    (1, |_| Line::of("TIME")),
     (2, set),
-    (2, |it| Line::of("GET").word(it.key())),
-    (6, |_| Line::of("MULTI")),
-    (1, |it| Line::of(it.pick::<&str>(&["EXEC", "DISCARD", "XNOSUCH a b", "XINFO", "CONFIG"]))),
-    (3, |it| Line::of("HELLO").then(it.maybe(90, |it| Line(vec![it.count(2..4)])))),
-    (1, |it| {
-        // Redis leaves a failed AUTH unanswered in a pipeline, so only a transcript has AUTH.
-        let options = ["SETNAME n", "SETNAME é"];
-        Line::of("HELLO").word(it.count(2..4)).keywords(it.pick::<&str>(&options))
+    (1, |it| Line::of("SETEX").word(string_key(it)).word(it.count(0..4)).word(it.count(0..9))),
+    (2, |it| Line::of("GET").word(if it.chance(50) { it.key() } else { string_key(it) })),
+    (2, |it| Line::of(it.pick::<&str>(&["INCR", "DECR"])).word(string_key(it))),
+    (2, |it| {
+        Line::of(it.pick::<&str>(&["INCRBY", "DECRBY"])).word(string_key(it)).word(it.count(0..9))
     }),
     (2, config_get),
     (3, config_set),
@@ -43,8 +42,22 @@ fn some_keys(it: &mut Generator, name: &str) -> Line {
     Line::of(name).word(it.key()).then(it.maybe(30, |it| Line(vec![it.key()])))
 }
 
+fn string_key(it: &mut Generator) -> Word {
+    if it.chance(10) { it.key() } else { "other".into() }
+}
+
+fn scan(it: &mut Generator) -> Line {
+    let options = [
+        it.maybe(40, |it| Line::of("MATCH").word(it.one_of(KEY_PATTERNS))),
+        it.counted(40, "COUNT", 1000..1002),
+        it.maybe(40, |it| Line::of("TYPE").word(it.one_of(&["stream", "STRING", "hash", "no"]))),
+    ];
+    Line::of("SCAN").word(it.count(0..1)).then(it.shuffled(options))
+}
+
 fn expire(it: &mut Generator) -> Line {
-    let mut line = Line::of("EXPIRE").word(it.key()).word(it.count(0..6));
+    let (name, most) = *it.pick(&[("EXPIRE", 6), ("PEXPIRE", 3000)]);
+    let mut line = Line::of(name).word(it.key()).word(it.count(0..most));
     while it.chance(20) {
         line = line.word(it.one_of(&["NX", "XX", "GT", "LT"]));
     }

@@ -1,5 +1,6 @@
 //! Seeded scripts that know the state they have built, so that most commands do something.
 
+mod connection;
 mod groups;
 mod keyspace;
 mod streams;
@@ -8,7 +9,8 @@ mod values;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use pelscope_redis::{Release, Server};
+use pelscope_redis::commands::Reading;
+use pelscope_redis::{Capability, Release, Server};
 
 use crate::{Input, START, Script, Wire, Word, engine, is};
 
@@ -111,7 +113,7 @@ impl Generator {
 
     fn write(&mut self) {
         // Leaving some commands out and favouring others reaches states that an even mix does not.
-        let makers = [streams::MAKERS, groups::MAKERS, keyspace::MAKERS].concat();
+        let makers = [streams::MAKERS, groups::MAKERS, keyspace::MAKERS, connection::MAKERS].concat();
         let weigh = |(weight, make): Maker| (weight * *self.pick(&[0, 1, 1, 1, 1, 3]), make);
         let mut makers: Vec<_> = makers.into_iter().map(weigh).collect();
         makers.push((40, streams::xadd));
@@ -135,8 +137,11 @@ impl Generator {
                     } else {
                         chosen.expect("the roll is below the total").1(self)
                     };
-                    let line = self.spoil(line);
-                    self.say(line);
+                    // A few refusals show the error. More would crowd out what the server can do.
+                    if self.is_supported(&line) || self.chance(10) {
+                        let line = self.spoil(line);
+                        self.say(line);
+                    }
                 }
             }
         }
@@ -146,7 +151,17 @@ impl Generator {
         }
     }
 
-    fn set_the_scene(&mut self) {
+    fn is_supported(&self, Line(words): &Line) -> bool {
+        let words: Vec<_> = words.iter().map(Vec::as_slice).collect();
+        Reading::of(&words).is_none_or(|reading| self.server.release().meets(reading.command.needs))
+    }
+
+    /// How often to use an option: `percent`, or seldom if the server lacks it.
+    fn if_able(&self, needs: Capability, percent: u32) -> u32 {
+        if self.server.release().has(needs) { percent } else { percent.min(2) }
+    }
+
+fn set_the_scene(&mut self) {
         if self.chance(25) {
             self.say(Line::of("HELLO 3"));
         }
@@ -239,14 +254,18 @@ impl Generator {
         // Lowering a small stream-node-max-bytes can corrupt Redis's memory, so it is set only once.
         let sizes_nodes = is(&words, 1, "SET")
             && (2..words.len()).any(|at| is(&words, at, "stream-node-max-bytes"));
-        if depends_on_free_memory(&words)
+        if has_no_one_answer(&words)
             || sizes_nodes && std::mem::replace(&mut self.nodes_sized, true)
         {
             return;
         }
         let client = &mut self.clients[self.speaker];
+        // A held QUIT would leave the commands behind it unanswered.
+        if client.unanswered > 0 && is(&words, 0, "QUIT") {
+            return;
+        }
         client.unanswered += 1;
-        let ends = is(&words, 0, "EXEC") || is(&words, 0, "DISCARD");
+        let ends = ["EXEC", "DISCARD", "QUIT"].iter().any(|name| is(&words, 0, name));
         client.in_transaction = is(&words, 0, "MULTI") || client.in_transaction && !ends;
         let client = client.name.clone();
         self.play(Input::Command { client, words });
@@ -267,12 +286,21 @@ impl Generator {
     }
 }
 
-/// XAUTOCLAIM reserves memory for COUNT IDs, so whether a huge one works is up to the machine.
-fn depends_on_free_memory(words: &[Word]) -> bool {
-    let huge = |word: &Word| {
-        let number = str::from_utf8(word).ok().and_then(|digits| digits.parse().ok());
-        number.is_some_and(|count| (10_000_000..=i64::MAX / 16).contains(&count))
-    };
-    is(words, 0, "XAUTOCLAIM")
-        && (1..words.len()).any(|at| is(words, at - 1, "COUNT") && huge(&words[at]))
+/// Whether the real server's answer is a matter of chance.
+pub(crate) fn has_no_one_answer(words: &[Word]) -> bool {
+    let number = |word: &Word| str::from_utf8(word).ok()?.parse::<i64>().ok();
+    let counts = (1..words.len()).filter(|at| is(words, at - 1, "COUNT"));
+    let mut counts = counts.filter_map(|at| number(&words[at]));
+    if is(words, 0, "XAUTOCLAIM") {
+        // It reserves memory for COUNT IDs, so whether a huge one works is up to the machine.
+        counts.any(|count| (10_000_000..=i64::MAX / 16).contains(&count))
+    } else if is(words, 0, "SCAN") {
+        // Part of a scan follows the hash table, and a huge COUNT overflows in the server.
+        let resumes = words.get(1).is_some_and(|cursor| {
+            !cursor.iter().any(u8::is_ascii_alphabetic) && cursor != b"0"
+        });
+        resumes || counts.any(|count| count > 0 && !(1000..1 << 40).contains(&count))
+    } else {
+        false
+    }
 }

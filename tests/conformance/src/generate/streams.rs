@@ -1,5 +1,7 @@
 //! Commands on a stream's entries.
 
+use pelscope_redis::Capability;
+
 use super::{Generator, Line, Maker};
 use crate::Word;
 
@@ -29,7 +31,7 @@ fn new_id(it: &mut Generator, key: &Word) -> Word {
 
 pub(super) fn xadd(it: &mut Generator) -> Line {
     let key = it.key();
-    let idempotence = it.maybe(it.idempotent, |it| match it.chance(50) {
+    let idempotence = it.maybe(it.if_able(Capability::Idempotence, it.idempotent), |it| match it.chance(50) {
         true => Line::of("IDMP").then(producer(it)).word(it.count(0..6)),
         false => Line::of("IDMPAUTO").then(producer(it)),
     });

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use pelscope_redis::Capability;
+
 use super::{Generator, Line};
 use crate::Word;
 
@@ -106,7 +108,9 @@ impl Generator {
     }
 
     pub(super) fn policy(&mut self) -> Line {
-        Line::of(self.pick::<&str>(&["", "KEEPREF", "DELREF", "ACKED", "ACKED"]))
+        self.maybe(self.if_able(Capability::DeletionPolicies, 80), |it| {
+            Line::of(it.pick::<&str>(&["KEEPREF", "DELREF", "ACKED", "ACKED"]))
+        })
     }
 
     fn name(&mut self, pool: fn(&Self) -> &[Word]) -> Word {
