@@ -65,6 +65,7 @@ pub enum Error {
     TimeoutNotAnInteger,
     TimeoutNegative,
     TimeoutRange,
+    GoneWhileBlocked { key: Bytes, group: Bytes, is_key: bool },
 
     // XNACK, XDELEX and XACKDEL
     NackMode,
@@ -110,6 +111,7 @@ pub enum Error {
     DatabaseRange,
     NotA32BitInteger,
     NestedMulti,
+    NotInTransaction(&'static str),
     WithoutMulti(&'static str),
     ExecAfterErrors,
     ExecRefused(Box<Error>),
@@ -192,6 +194,8 @@ impl Error {
             TimeoutNotAnInteger => "timeout is not an integer or out of range",
             TimeoutNegative => "timeout is negative",
             TimeoutRange => "timeout is out of range",
+            GoneWhileBlocked { is_key: true, .. } => return join(&[b"UNBLOCKED the stream key no longer exists"]),
+            GoneWhileBlocked { .. } => return join(&[b"NOGROUP the consumer group this client was blocked on no longer exists"]),
 
             NackMode => "mode must be SILENT, FAIL, or FATAL",
             NackIdCountNotPositive => "numids must be a positive integer",
@@ -231,6 +235,7 @@ impl Error {
             DatabaseRange => "DB index is out of range",
             NotA32BitInteger => "value is out of range, value must between -2147483648 and 2147483647",
             NestedMulti => "MULTI calls can not be nested",
+            NotInTransaction(command) => return join(&[b"ERR Command '", &internal_name(command), b"' not allowed inside a transaction"]),
             WithoutMulti(command) => return join(&[b"ERR ", command.as_bytes(), b" without MULTI"]),
             ExecAfterErrors => return join(&[b"EXECABORT Transaction discarded because of previous errors."]),
             ExecRefused(cause) => return join(&[b"EXECABORT Transaction discarded because of: ", &cause.print(release)[b"ERR ".len()..]]),
@@ -259,9 +264,9 @@ impl Error {
             IdsExhausted { key } => Fault::IdTooSmall { key, last: Id::MAX },
             WrongType(key) => Fault::WrongType { key },
             NoKey(key) | KeyRequired(key) => Fault::NoKey { key },
-            NoKeyOrGroup { key, group, .. } | NoGroup { key, group } => {
-                Fault::NoGroup { key, group }
-            }
+            NoKeyOrGroup { key, group, .. }
+            | NoGroup { key, group }
+            | GoneWhileBlocked { key, group, .. } => Fault::NoGroup { key, group },
             GroupExists { key, group } => Fault::GroupExists { key, group },
             ExecAfterErrors => Fault::TransactionAborted,
 

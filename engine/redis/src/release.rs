@@ -132,14 +132,36 @@ capabilities! {
     SetInfo since "7.2": [Redis72, Redis74, Redis86, Redis88, Valkey91],
     /// `MAXCOUNT` and `MAXSIZE` in a read
     ReadLimits since "8.10": [],
-    /// A consumer has an active time, and any read or claim creates it or marks it as seen
+    /// `XINFO` shows when a consumer was last given an entry (`inactive` and `active-time`)
     ActiveTime: [Redis72, Redis74, Redis86, Redis88, Valkey91],
+    /// A read or a claim that finds nothing still creates its consumer, and resets its idle time
+    SeenOnAttempt: [Redis72, Redis74, Redis86, Redis88, Valkey91],
+    /// A blocked read runs again when a key changes. Otherwise it gets only that key's entries, at most 1,000 without `COUNT`, and `UNBLOCKED` if its group's stream is deleted
+    WakeRerunsRead: [Redis72, Redis74, Redis86, Redis88, Valkey91],
+    /// `lag` leaves out entries that were trimmed before the group read them
+    LagAfterTrim: [Redis72, Redis74, Redis86, Redis88],
+    /// `entries-read` is worked out again, or becomes unknown, when a group passes deleted or trimmed entries
+    RecountAfterRemoval: [Redis72, Redis74, Redis86, Redis88, Valkey91],
+    /// `ENTRIESREAD` cannot be above `entries-added`
+    EntriesReadCapped: [Redis86, Redis88],
+    /// `XREAD +` returns the newest remaining entry if the last one was deleted
+    NewestAfterDeletion: [Redis74, Redis86, Redis88],
+    /// `XSETID` refuses an ID below `max-deleted-entry-id`
+    SetIdChecksDeleted: [Redis72, Redis74, Redis86, Redis88, Valkey91],
+    /// A producer is forgotten even if the stream refused its only entry
+    RefusedProducerExpires: [Redis88],
+    /// A key goes on the millisecond of its expiry, and not on the next
+    ExpiryOnTime: [Redis86, Redis88],
+    /// `MULTI` inside a transaction makes the transaction fail
+    NestedMultiAborts: [Valkey91],
+    /// `SCAN` refuses an unknown `TYPE`
+    ScanChecksType: [Valkey91],
+    /// A client's name is checked only as far as a NUL byte
+    NameEndsAtNul: [Redis72, Redis74, Redis86, Redis88, Valkey91],
     /// The error for unbalanced `STREAMS` names the command
     UnbalancedNamesCommand: [Redis72, Redis74, Redis86, Redis88, Valkey91],
     /// The error for unbalanced `STREAMS` mentions `+`
     UnbalancedMentionsNewest: [Redis86, Redis88],
     /// The error for an unknown command mentions arguments only if there are some
     ShortUnknownCommand: [Redis86, Redis88],
-    /// `SCAN` refuses an unknown `TYPE`
-    ScanChecksType: [Valkey91],
 }

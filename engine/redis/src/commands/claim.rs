@@ -63,11 +63,9 @@ impl Claim {
                 Reply::Entry(id, Some(fields.clone())),
             ),
         };
-        group.put(
-            id,
-            Record::owned(&self.consumer, self.delivered_at, self.retry_count.unwrap_or(count)),
-            reason,
-        );
+        let consumer = group.touch_consumer(&self.consumer, self.now);
+        let count = self.retry_count.unwrap_or(count);
+        group.put(id, Record::owned(&consumer, self.delivered_at, count), reason);
         group.mark_active(&self.consumer, self.now);
         Attempt::Claimed(reply)
     }
@@ -112,7 +110,7 @@ pub fn xclaim(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     if last_id > group.group.cursor() {
         group.jump_to(last_id);
     }
-    claim.consumer = group.touch_consumer(consumer, now);
+    claim.consumer = group.note_attempt(consumer, now);
     let mut claimed = Vec::new();
     for id in ids {
         if let Attempt::Claimed(reply) = claim.attempt(&mut group, id) {
@@ -137,7 +135,7 @@ pub fn xautoclaim(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     }
 
     let mut group = call.open_group(key, group)?;
-    claim.consumer = group.touch_consumer(consumer, claim.now);
+    claim.consumer = group.note_attempt(consumer, claim.now);
     let mut rank = group.group.pending().count_below(&start);
     let id_at = |group: &OpenGroup<'_>, rank| group.group.pending().at(rank).map(|(id, _)| *id);
     if id_at(&group, rank).is_none() {

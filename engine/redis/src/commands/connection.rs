@@ -4,7 +4,7 @@ use crate::args::{self, Args};
 use crate::error::{Error, Result};
 use crate::event::ClientReason;
 use crate::server::Call;
-use crate::{Protocol, Reply};
+use crate::{Capability, Protocol, Release, Reply};
 
 /// PING, and ECHO, whose arity leaves only the form with a message.
 pub fn ping(_: &mut Call<'_>, args: Args<'_>) -> Result {
@@ -37,7 +37,7 @@ pub fn hello(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
             Some(_) => return Err(Error::UnsupportedProtocol),
             None => return Err(Error::ProtocolNotAnInteger),
         };
-        if let Some(name) = read_hello_options(args)? {
+        if let Some(name) = read_hello_options(args, call.server.release)? {
             rename(call, name);
         }
         (call.protocol, call.server.client(call.client).protocol) = (protocol, protocol);
@@ -55,13 +55,13 @@ pub fn hello(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
 }
 
 /// Checks AUTH as a server with no password does, and returns the name after SETNAME.
-fn read_hello_options(mut args: Args<'_>) -> Result<Option<&[u8]>> {
+fn read_hello_options(mut args: Args<'_>, release: Release) -> Result<Option<&[u8]>> {
     let (mut user, mut name): (&[u8], _) = (b"default", None);
     while !args.is_empty() {
         if args.keyword("AUTH", 2) {
             (user, _) = (args.word(), args.word());
         } else if let Some(given) = args.option("SETNAME") {
-            name = Some(valid_name(given)?);
+            name = Some(valid_name(given, release)?);
         } else {
             return Err(Error::HelloOption(args.word().into()));
         }
@@ -73,8 +73,10 @@ fn is_printable(word: &[u8]) -> bool {
     args::before_nul(word).iter().all(u8::is_ascii_graphic)
 }
 
-fn valid_name(name: &[u8]) -> Result<&[u8]> {
-    if is_printable(name) { Ok(name) } else { Err(Error::InvalidClientName) }
+fn valid_name(name: &[u8], release: Release) -> Result<&[u8]> {
+    let is_valid =
+        is_printable(name) && (release.has(Capability::NameEndsAtNul) || !name.contains(&0));
+    if is_valid { Ok(name) } else { Err(Error::InvalidClientName) }
 }
 
 /// An empty name removes the name.
@@ -85,7 +87,7 @@ fn rename(call: &mut Call<'_>, name: &[u8]) {
 }
 
 pub fn set_name(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
-    rename(call, valid_name(args.word())?);
+    rename(call, valid_name(args.word(), call.server.release)?);
     Ok(Reply::OK)
 }
 

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::event::{GroupReason, Why};
 use crate::server::Call;
 use crate::stream::{Group, Log, OpenGroup};
-use crate::{Event, Id, Reply};
+use crate::{Capability, Event, Id, Reply};
 
 /// The arguments of CREATE and SETID.
 struct Placement<'a> {
@@ -37,9 +37,10 @@ impl<'a> Placement<'a> {
         Ok(placement)
     }
 
-    /// No more can have been read than were added.
     fn entries_read(&self, log: &Log) -> Option<i64> {
-        self.entries_read.map(|count| (count as u64).min(log.added) as i64)
+        let most =
+            if log.release.has(Capability::EntriesReadCapped) { log.added } else { u64::MAX };
+        self.entries_read.map(|count| (count as u64).min(most) as i64)
     }
 }
 

@@ -43,18 +43,18 @@ fn versions(release: Release) -> String {
     }
 }
 
-/// Names and arities only. With no documentation from the server, redis-cli uses its own.
-pub fn command(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
+pub fn command_count(call: &mut Call<'_>, _: Args<'_>) -> Result {
+    Ok(Reply::count(available(call.server.release).count()))
+}
+
+/// With no documentation from the server, redis-cli uses its own.
+pub fn command_docs(_: &mut Call<'_>, _: Args<'_>) -> Result {
+    Ok(Reply::Map(Vec::new()))
+}
+
+/// COMMAND and COMMAND INFO, with names and arities only.
+pub fn command_info(call: &mut Call<'_>, args: Args<'_>) -> Result {
     let all = || available(call.server.release);
-    if args.flag("COUNT") {
-        return Ok(Reply::count(all().count()));
-    }
-    if args.flag("DOCS") {
-        return Ok(Reply::Map(Vec::new()));
-    }
-    if !args.is_empty() && !args.flag("INFO") {
-        return Err(Error::UnknownSubcommand { command: "COMMAND", name: args.word().into() });
-    }
     let named =
         |name: &&[u8]| all().find(|it| args::is(name, it.name)).map_or(Reply::Nil, describe);
     let rows = match args.0 {

@@ -27,6 +27,7 @@ mod trim;
 use std::fmt;
 
 pub use grammar::{Choice, Keyword, Modes, Part, Role, Value};
+pub(crate) use read::answer_from_key;
 pub use reading::{Meaning, Reading, Remaining};
 pub use spec::COMMANDS;
 

@@ -53,6 +53,7 @@ const THRESHOLDS: &[Keyword] = &[
 ];
 const EXPIRY_CONDITION: Part =
     Options(&[optional(&[flag("NX"), flag("XX"), flag("GT"), flag("LT")])]);
+const COMMAND_NAMES: Part = Optional(&[Repeat(&[value("command", Role::Text)])]);
 const FLUSH_MODE: Part = Options(&[optional(&[flag("ASYNC"), flag("SYNC")])]);
 
 /// Every command. The most used come first, since they are searched in order.
@@ -243,9 +244,11 @@ pub static COMMANDS: &[Command] = &[
     Command::new("INFO", -1, "1.0", introspection::info, "server", &[
         Optional(&[Repeat(&[value("section", Role::Text)])]),
     ]),
-    Command::new("COMMAND", -1, "2.8", introspection::command, "COUNT", &[
-        Options(&[optional(&[flag("COUNT"), flag("DOCS"), flag("INFO")])]),
-    ]),
+    Command::new("COMMAND", -1, "2.8", introspection::command_info, "COUNT", &[Subcommand]),
+    Command::new("COMMAND COUNT", 2, "2.8", introspection::command_count, "", &[]),
+    Command::new("COMMAND INFO", -2, "2.8", introspection::command_info, "XADD", &[COMMAND_NAMES]),
+    Command::new("COMMAND DOCS", -2, "7.0", introspection::command_docs, "", &[COMMAND_NAMES]),
+    Command::new("COMMAND HELP", 2, "5.0", introspection::help, "", &[]),
     Command::new("CONFIG", -2, "2.0", introspection::no_subcommand, "GET stream-*", &[Subcommand]),
     Command::new("CONFIG GET", -3, "2.0", config::get, "stream-*", &[Repeat(&[value("setting", Role::Setting)])]),
     Command::new("CONFIG SET", -4, "2.0", config::set, "stream-node-max-entries 4", &[

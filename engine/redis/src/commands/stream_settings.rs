@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::event::{IdempotenceReason, KeyReason};
 use crate::server::{Call, Setting};
 use crate::stream::MessageKey;
-use crate::{Event, Id, Reply};
+use crate::{Capability, Event, Id, Reply};
 
 pub fn xsetid(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     let (key, id) = (args.word(), args::id(args.word())?);
@@ -21,7 +21,7 @@ pub fn xsetid(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         }
     }
     let log = &mut call.server.keys.existing_stream_mut(key)?.log;
-    if id < log.max_deleted_id {
+    if id < log.max_deleted_id && log.release.has(Capability::SetIdChecksDeleted) {
         return Err(Error::LastIdBelowDeletedId);
     }
     if log.entries().last().is_some_and(|last| id < last.0) {

@@ -42,7 +42,8 @@ impl Call<'_> {
         if self.server.keys.stream(key)?.is_none() {
             let [duration, max_size] = [Setting::IdmpDuration, Setting::IdmpMaxSize]
                 .map(|it| self.server.settings.get(it));
-            let stream = Stream::new(key.into(), Idempotence::new(duration, max_size));
+            let stream =
+                Stream::new(key.into(), self.server.release, Idempotence::new(duration, max_size));
             self.server.keys.add_stream(stream, self.events);
         }
         Ok(())

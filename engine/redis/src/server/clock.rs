@@ -3,7 +3,7 @@
 use super::{Outcome, Server, Wait, Woken};
 use crate::event::{ClientReason, IdempotenceReason, KeyReason};
 use crate::tree::Tree;
-use crate::{Bytes, Event, Reply, Stream};
+use crate::{Bytes, Capability, Event, Reply, Stream};
 
 /// The clock stops here, where Redis's own arithmetic would end.
 const END_OF_TIME: u64 = i64::MAX as u64;
@@ -57,7 +57,9 @@ impl ClaimTimers {
 
 impl IdempotenceTimers {
     pub fn schedule(&mut self, stream: &Stream) {
-        if let Some(time) = stream.idempotence.next_expiry() {
+        let is_swept = stream.idempotence.counts().messages > 0
+            || stream.log.release.has(Capability::RefusedProducerExpires);
+        if let Some(time) = stream.idempotence.next_expiry().filter(|_| is_swept) {
             self.0.insert((time, stream.key().clone()), ());
         }
     }
@@ -76,7 +78,13 @@ impl Server {
 
     fn next_timeout_or_expiry(&self) -> Option<u64> {
         let timeout = self.waiters.timeouts.first().map(|((time, _), _)| *time);
-        [timeout, self.keys.next_expiry()].into_iter().flatten().min()
+        let expiry = self.keys.next_expiry().map(|time| time + self.expiry_delay());
+        [timeout, expiry].into_iter().flatten().min()
+    }
+
+    /// For how many milliseconds a key outlives its expiry time.
+    pub(crate) fn expiry_delay(&self) -> u64 {
+        u64::from(!self.release.has(Capability::ExpiryOnTime))
     }
 
     /// Moves the clock, and fires each timer on the way at its own time.
@@ -103,7 +111,7 @@ impl Server {
     /// Returns the keys whose CLAIM timers fired.
     fn fire_timers(&mut self, outcome: &mut Outcome) -> Vec<Bytes> {
         let (from, mut next) = (outcome.events.len(), outcome.woken.len());
-        self.keys.expire(self.now, &mut outcome.events);
+        self.keys.expire(self.now.saturating_sub(self.expiry_delay()), &mut outcome.events);
         self.forget_old_messages(&mut outcome.events);
         self.serve_ready_keys(from, outcome);
         self.run_held_commands(&mut next, outcome);

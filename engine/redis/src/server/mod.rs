@@ -12,10 +12,11 @@ use clock::{ClaimTimers, IdempotenceTimers};
 pub use settings::{Setting, Settings};
 use waiting::Waiters;
 
+use crate::error::Error;
 use crate::event::ClientReason;
 use crate::keyspace::Keyspace;
 use crate::tree::Tree;
-use crate::{Bytes, Event, Key, Protocol, Release, Reply, Stream, Words, commands};
+use crate::{Bytes, Capability, Event, Key, Protocol, Release, Reply, Stream, Words, commands};
 
 /// The most that one command or clock move may produce, in replies and events. A short
 /// transaction could otherwise ask for more memory than there is.
@@ -206,6 +207,12 @@ impl Server {
                 transaction.push(Words::of(words));
                 events.push(report(ClientReason::Queued));
                 return (Some(Reply::Status("QUEUED")), protocol);
+            }
+            (Ok(command), Some(_))
+                if command.name == "MULTI" && release.has(Capability::NestedMultiAborts) =>
+            {
+                let error = state.refuse(words, Error::NotInTransaction(command.name));
+                return (Some(error.report(release, events)), protocol);
             }
             (Ok(command), _) => command,
             (Err(error), _) => {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Outcome, Server, Wait, Woken};
+use super::{Call, Outcome, Server, Wait, Woken};
 use crate::event::{ClientReason, EntryReason, GroupReason, KeyReason, PendingReason, Record};
 use crate::tree::Tree;
-use crate::{Bytes, Event, Words};
+use crate::{Bytes, Capability, Event, Words, commands};
 
 #[derive(Clone, Debug, Default)]
 pub struct Waiters {
@@ -30,6 +30,14 @@ fn ready_keys(event: &Event) -> [Option<&Bytes>; 2] {
         | Event::Entry { key, reason: EntryReason::Added, .. }
         | Event::Group { key, reason: GroupReason::Destroyed, .. } => [Some(key), None],
         _ => [None, None],
+    }
+}
+
+impl Outcome {
+    fn wake(&mut self, woken: Woken) {
+        let (client, reason) = (woken.client.clone(), ClientReason::Woken);
+        self.events.push(Event::Client { client, reason });
+        self.woken.push(woken);
     }
 }
 
@@ -93,6 +101,11 @@ impl Server {
             |client: &Bytes| Some((client.clone(), self.clients.get(client)?.wait.clone()?));
         let waits: Vec<_> = self.queue(key).filter_map(shared).collect();
         self.work += waits.len() as u64;
+        if !self.release.has(Capability::WakeRerunsRead) {
+            return waits
+                .iter()
+                .for_each(|(client, wait)| self.answer_from_key(client, wait, key, outcome));
+        }
         // A read that waits again goes to the back of the queue. If all do, the order stays, so
         // they can be left where they are. That spares an XADD most of its work for idle workers.
         let may_stay = waits.iter().all(|(_, wait)| wait.keys.len() == 1 && wait.member.is_some());
@@ -130,15 +143,35 @@ impl Server {
         let Some(wait) = self.end_wait(client) else { return };
         let mut events = Vec::new();
         if let Some(woken) = self.answer_late(client, &wait.words, &mut events) {
-            let reason = ClientReason::Woken;
-            outcome.events.push(Event::Client { client: client.clone(), reason });
-            outcome.woken.push(woken);
+            outcome.wake(woken);
         } else if let Some(again) = self.end_wait(client) {
             // It keeps its first deadline.
             self.begin_wait(client, Wait { until: wait.until, ..Rc::unwrap_or_clone(again) });
             events.retain(|event| matches!(event, Event::Consumer { .. }));
         }
         outcome.events.append(&mut events);
+    }
+
+    /// Ends a blocked read without running it again, if `key` has something for it.
+    fn answer_from_key(&mut self, client: &Bytes, wait: &Wait, key: &Bytes, outcome: &mut Outcome) {
+        let (protocol, events) = (self.client(client).protocol, &mut Vec::new());
+        let words = &wait.words.iter().collect::<Vec<_>>();
+        let mut call = Call {
+            server: self,
+            events,
+            client,
+            words,
+            protocol,
+            in_transaction: false,
+            wait: None,
+        };
+        let reply = commands::answer_from_key(&mut call, key, wait.member.is_some());
+        if let Some(reply) = reply.unwrap_or_else(|error| Some(error.report(self.release, events)))
+        {
+            self.end_wait(client);
+            outcome.wake(Woken { client: client.clone(), reply, protocol });
+            outcome.events.append(events);
+        }
     }
 
     fn answer_late(

@@ -3,7 +3,7 @@
 use super::Log;
 use crate::event::{ConsumerReason, GroupReason, MAX_DELIVERIES, PendingReason, Record, Why};
 use crate::tree::Tree;
-use crate::{Bytes, Event, Id};
+use crate::{Bytes, Capability, Event, Id};
 
 /// A consumer group.
 #[derive(Clone, Debug)]
@@ -288,6 +288,14 @@ impl OpenGroup<'_> {
     pub fn jump_to(&mut self, id: Id) {
         let [from, to] = [self.group.cursor, id].map(|id| self.log.entries().count_through(&id));
         self.set_cursor(id, from.abs_diff(to), GroupReason::Moved);
+    }
+
+    /// Notes a read or a claim that may find nothing, and returns the consumer's name.
+    pub fn note_attempt(&mut self, name: &[u8], now: u64) -> Bytes {
+        match self.log.release.has(Capability::SeenOnAttempt) {
+            true => self.touch_consumer(name, now),
+            false => name.into(),
+        }
     }
 
     /// Notes that a consumer was seen, creating it if need be, and returns its shared name.

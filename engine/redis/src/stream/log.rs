@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::nodes::{NodeLimits, Nodes};
 use crate::event::{Inspection, Why};
 use crate::tree::Tree;
-use crate::{Bytes, Event, Id, WordIter, Words};
+use crate::{Bytes, Capability, Event, Id, Release, WordIter, Words};
 
 /// An entry's names and values, in turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ impl Fields {
 #[derive(Clone, Debug)]
 pub struct Log {
     pub key: Bytes,
+    /// Releases differ in how they count what a group has read.
+    pub release: Release,
     entries: Tree<Id, Fields>,
     pub nodes: Nodes,
     pub last_id: Id,
@@ -31,10 +33,10 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn new(key: Bytes) -> Self {
+    pub fn new(key: Bytes, release: Release) -> Self {
         let (entries, nodes) = Default::default();
         let (last_id, highest_id, max_deleted_id) = (Id::MIN, Id::MIN, Id::MIN);
-        Self { key, entries, nodes, last_id, highest_id, max_deleted_id, added: 0 }
+        Self { key, release, entries, nodes, last_id, highest_id, max_deleted_id, added: 0 }
     }
 
     pub fn entries(&self) -> &Tree<Id, Fields> {
@@ -86,16 +88,24 @@ impl Log {
 
     /// Whether a deletion may lie at or after `cursor`. Trims leave no such trace.
     pub fn has_hole_from(&self, cursor: Id) -> bool {
-        !self.entries.is_empty() && self.max_deleted_id != Id::MIN && self.max_deleted_id >= cursor
+        let counts = self.release.has(Capability::RecountAfterRemoval)
+            || self.max_deleted_id >= self.first_id();
+        counts
+            && !self.entries.is_empty()
+            && self.max_deleted_id != Id::MIN
+            && self.max_deleted_id >= cursor
     }
 
     /// How many entries were added up to and including `id`, where the counters can tell.
     fn added_through(&self, id: Id) -> Option<i64> {
         let (first, added) = (self.first_id(), self.added as i64);
         let gone = added.wrapping_sub(self.entries.len() as i64);
+        let is_before_hole = Id::MIN < id && id < self.max_deleted_id;
         let count = if added == 0 || self.entries.is_empty() && id <= self.last_id {
             added
-        } else if id > self.last_id || Id::MIN < id && id < self.max_deleted_id {
+        } else if id > self.last_id
+            || is_before_hole && self.release.has(Capability::RecountAfterRemoval)
+        {
             return None;
         } else if id == self.last_id {
             added
@@ -109,20 +119,24 @@ impl Log {
 
     /// A group's entries-read once it has gone from `cursor` to the next entry, `id`.
     pub fn count_read(&self, cursor: Id, read: Option<i64>, id: Id) -> Option<i64> {
+        let is_in_step = match self.release.has(Capability::RecountAfterRemoval) {
+            true => cursor >= self.first_id() && !self.has_hole_from(cursor),
+            false => !self.has_hole_from(id),
+        };
         match read {
-            Some(read) if cursor >= self.first_id() && !self.has_hole_from(cursor) => {
-                known(read.wrapping_add(1))
-            }
+            Some(read) if is_in_step => known(read.wrapping_add(1)),
             _ if self.added == 0 => read,
             _ => self.added_through(id),
         }
     }
 
     pub fn lag(&self, cursor: Id, read: Option<i64>) -> Option<i64> {
-        if self.added == 0 || self.entries.is_empty() {
+        if self.added == 0 {
             return Some(0);
         }
-        if cursor.max(self.max_deleted_id) < self.first_id() {
+        let is_all_unread =
+            self.entries.is_empty() || cursor.max(self.max_deleted_id) < self.first_id();
+        if is_all_unread && self.release.has(Capability::LagAfterTrim) {
             return Some(self.entries.len() as i64);
         }
         let read =

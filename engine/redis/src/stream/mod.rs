@@ -14,7 +14,7 @@ pub use trim::{Threshold, Trim};
 
 use crate::event::{EntryReason, IdempotenceReason, PendingReason, Why};
 use crate::tree::Tree;
-use crate::{Bytes, Event, Id};
+use crate::{Bytes, Event, Id, Release};
 
 /// For how many groups a trim says that it kept an entry. With no bound, its events would grow
 /// with entries times groups.
@@ -46,8 +46,8 @@ pub enum Removal {
 }
 
 impl Stream {
-    pub(crate) fn new(key: Bytes, idempotence: Idempotence) -> Self {
-        Self { log: Log::new(key), groups: Tree::default(), idempotence }
+    pub(crate) fn new(key: Bytes, release: Release, idempotence: Idempotence) -> Self {
+        Self { log: Log::new(key, release), groups: Tree::default(), idempotence }
     }
 
     /// The key that holds it.

@@ -113,7 +113,8 @@ impl Generator {
 
     fn write(&mut self) {
         // Leaving some commands out and favouring others reaches states that an even mix does not.
-        let makers = [streams::MAKERS, groups::MAKERS, keyspace::MAKERS, connection::MAKERS].concat();
+        let makers =
+            [streams::MAKERS, groups::MAKERS, keyspace::MAKERS, connection::MAKERS].concat();
         let weigh = |(weight, make): Maker| (weight * *self.pick(&[0, 1, 1, 1, 1, 3]), make);
         let mut makers: Vec<_> = makers.into_iter().map(weigh).collect();
         makers.push((40, streams::xadd));
@@ -161,7 +162,7 @@ impl Generator {
         if self.server.release().has(needs) { percent } else { percent.min(2) }
     }
 
-fn set_the_scene(&mut self) {
+    fn set_the_scene(&mut self) {
         if self.chance(25) {
             self.say(Line::of("HELLO 3"));
         }
@@ -296,9 +297,9 @@ pub(crate) fn has_no_one_answer(words: &[Word]) -> bool {
         counts.any(|count| (10_000_000..=i64::MAX / 16).contains(&count))
     } else if is(words, 0, "SCAN") {
         // Part of a scan follows the hash table, and a huge COUNT overflows in the server.
-        let resumes = words.get(1).is_some_and(|cursor| {
-            !cursor.iter().any(u8::is_ascii_alphabetic) && cursor != b"0"
-        });
+        let resumes = words
+            .get(1)
+            .is_some_and(|cursor| !cursor.iter().any(u8::is_ascii_alphabetic) && cursor != b"0");
         resumes || counts.any(|count| count > 0 && !(1000..1 << 40).contains(&count))
     } else {
         false

@@ -31,10 +31,11 @@ fn new_id(it: &mut Generator, key: &Word) -> Word {
 
 pub(super) fn xadd(it: &mut Generator) -> Line {
     let key = it.key();
-    let idempotence = it.maybe(it.if_able(Capability::Idempotence, it.idempotent), |it| match it.chance(50) {
-        true => Line::of("IDMP").then(producer(it)).word(it.count(0..6)),
-        false => Line::of("IDMPAUTO").then(producer(it)),
-    });
+    let idempotence =
+        it.maybe(it.if_able(Capability::Idempotence, it.idempotent), |it| match it.chance(50) {
+            true => Line::of("IDMP").then(producer(it)).word(it.count(0..6)),
+            false => Line::of("IDMPAUTO").then(producer(it)),
+        });
     let id = if !idempotence.0.is_empty() && it.chance(97) { "*".into() } else { new_id(it, &key) };
     let trim = it.maybe(10, |it| threshold(it, &key));
     let policy = it.maybe(if trim.0.is_empty() { 3 } else { 100 }, Generator::policy);

@@ -43,7 +43,16 @@ impl Difference {
 impl Display for Difference {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let Self { index, input, redis, engine } = self;
-        write!(out, "# step {}: {input}\n#  redis: {redis}\n# engine: {engine}", index + 1)
+        // Of two long replies, only the part from just before their difference is worth reading.
+        let common = redis.bytes().zip(engine.bytes()).take_while(|(a, b)| a == b).count();
+        let from = common.saturating_sub(100);
+        let (cut, redis, engine) =
+            (if from > 0 { "..." } else { "" }, &redis[from..], &engine[from..]);
+        write!(
+            out,
+            "# step {}: {input}\n#  redis: {cut}{redis}\n# engine: {cut}{engine}",
+            index + 1
+        )
     }
 }
 

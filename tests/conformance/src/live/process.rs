@@ -36,6 +36,7 @@ impl Process {
         let folder = tempfile::Builder::new().prefix("pelscope").tempdir()?;
         let clock = File::create(folder.path().join("clock"))?;
         write_clocks(&clock, crate::START, 1, 0)?;
+        let log = File::create(folder.path().join("log"))?;
         let child = Command::new(server_program(release))
             .args(["--port", "0", "--unixsocket", "socket", "--save", "", "--hz", "1"])
             .args(["--dynamic-hz", "no", "--jemalloc-bg-thread", "no", "--databases", "1"])
@@ -44,7 +45,8 @@ impl Process {
             .env("LD_PRELOAD", concat!(env!("OUT_DIR"), "/clock.so"))
             .env("PELSCOPE_CLOCK", "clock")
             .stdin(Stdio::null())
-            .stdout(File::create(folder.path().join("log"))?)
+            .stderr(log.try_clone()?)
+            .stdout(log)
             .spawn()?;
         let mut process = Self { release, child, clock, monotonic: 1, folder };
         let mut control = process.wait_until_listening()?;

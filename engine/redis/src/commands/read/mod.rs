@@ -1,9 +1,11 @@
 //! XREAD and XREADGROUP, which share their arguments and their way of waiting.
 
 mod deliver;
+mod ready_key;
 mod request;
 
 use deliver::GroupRead;
+pub use ready_key::answer_from_key;
 use request::{Request, Start};
 
 use crate::args::Args;
@@ -11,7 +13,7 @@ use crate::error::Result;
 use crate::event::{Inspection, Why};
 use crate::server::{Call, OUTCOME_BYTES, Wait};
 use crate::stream::Stream;
-use crate::{Bytes, Event, Id, Reply, Words};
+use crate::{Bytes, Capability, Event, Id, Reply, Words};
 
 pub fn xread(call: &mut Call<'_>, args: Args<'_>) -> Result {
     let request = Request::read(call.server, args, false)?;
@@ -43,7 +45,10 @@ fn read_outside_group(
             stream.log.after(id).take(most).map(Reply::entry).collect()
         }
         Start::Newest | Start::Undelivered => {
-            stream.entries().last().map(Reply::entry).into_iter().collect()
+            let goes_back = stream.log.release.has(Capability::NewestAfterDeletion);
+            let newest =
+                stream.entries().last().filter(|(id, _)| goes_back || *id == stream.last_id());
+            newest.map(Reply::entry).into_iter().collect()
         }
     };
     events.push(match (start, found.len(), stream.entries().len() as u64) {
@@ -62,7 +67,10 @@ pub fn xreadgroup(call: &mut Call<'_>, args: Args<'_>) -> Result {
     let (now, mut claim, mut found) = (call.server.now, request.claim, Vec::new());
     for &(key, start) in &request.sources {
         let mut group = call.open_group(key, group)?;
-        let consumer = group.touch_consumer(consumer, now);
+        let consumer = match matches!(start, Start::After(_)) || group.has_unread() {
+            true => group.touch_consumer(consumer, now),
+            false => group.note_attempt(consumer, now),
+        };
         let mut reader = GroupRead { group, consumer, now, most: request.count, found: Vec::new() };
         let answered = match start {
             Start::After(id) => {

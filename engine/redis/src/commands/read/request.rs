@@ -31,7 +31,12 @@ pub enum Start {
 }
 
 impl<'a> Request<'a> {
-    pub fn read(server: &Server, mut args: Args<'a>, for_group: bool) -> Result<Self> {
+    /// The request without its sources, and the words of their keys and IDs.
+    pub fn read_options(
+        server: &Server,
+        mut args: Args<'a>,
+        for_group: bool,
+    ) -> Result<(Self, Args<'a>, Args<'a>)> {
         let mut request = Self { count: usize::MAX, ..Self::default() };
         while !args.keyword("STREAMS", 1) {
             request.take_option(&mut args, server, for_group)?;
@@ -43,6 +48,11 @@ impl<'a> Request<'a> {
         if for_group && request.member.is_none() {
             return Err(Error::MissingGroupOption);
         }
+        Ok((request, Args(keys), Args(ids)))
+    }
+
+    pub fn read(server: &Server, args: Args<'a>, for_group: bool) -> Result<Self> {
+        let (mut request, Args(keys), Args(ids)) = Self::read_options(server, args, for_group)?;
         for (&key, word) in keys.iter().zip(ids) {
             let stream = server.keys.stream(key)?;
             if let Some((group, _)) = request.member
