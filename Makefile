@@ -3,18 +3,22 @@ WITH := scripts/with
 NODE_TEST := node --test --test-reporter=spec --test-concurrency=1
 
 .NOTPARALLEL:
-.PHONY: start build dev dist test test-redis bench fuzz types lint lint-web format \
+.PHONY: start tools build dev dist test test-redis bench fuzz types lint lint-web format \
 	test-rust test-wasm test-package test-browser test-size test-hosts test-install
 
 start: build
 	@node pkg/dist/cli.js $(if $(PORT),--port $(PORT))
 
-build: types
+# Checks every tool first, so that a missing or old one stops the build before it has begun.
+tools:
+	@$(WITH) node wasm
+
+build: tools types
 	@$(WITH) wasm -- scripts/build-wasm release
 	@$(WITH) node -- scripts/build-js
 
 # The same outputs as `build` in seconds, with an unoptimised engine and no type definitions.
-dev:
+dev: tools
 	@$(WITH) wasm -- scripts/build-wasm quick
 	@$(WITH) node -- scripts/build-js
 

@@ -7,6 +7,13 @@ say() { echo "pelscope: $*" >&2; }
 fail() { say "$@"; exit 1; }
 has() { command -v "$1" >/dev/null; }
 
+# at_least VERSION PROGRAM: whether the program runs, and its `--version` is this one or later.
+at_least() {
+  local found
+  found=$("$2" --version 2>/dev/null | grep -oE '[0-9]+(\.[0-9]+)*' | head -1) &&
+    printf '%s\n' "$1" "$found" | sort -C -t. -k1,1n -k2,2n -k3,3n
+}
+
 first_of() {
   for name; do if command -v "$name"; then return; fi; done
 }

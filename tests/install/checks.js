@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { open, serve } from "../browser/support.js";
 import { folderWith, ROOT, run, startServer } from "../support.js";
 
+const NPX = ["npx", "--no", "--", "pelscope"];
 const TOOLS = join(ROOT, "node_modules/.bin");
 
 /** It needs both wasm files, the lessons and the Chinese catalogue. */
@@ -53,7 +54,9 @@ export async function checkProject(t, project) {
   });
 
   await t.test("its command runs a file and serves the playground", async (t) => {
-    assert.match(run(project, ["npx", "--no", "pelscope", "run", "a.redis"]), /"1-0"/);
+    assert.match(run(project, [...NPX, "run", "a.redis"]), /"1-0"/);
+    // Without the `--`, npm would take this option for its own.
+    assert.match(run(project, [...NPX, "--help"]), /pelscope run/);
     const url = await startServer(t, project, ["node_modules/.bin/pelscope", "--port", "0"]);
     await (await open(t, url))
       .getByRole("table", { name: /^Pending entries/ })

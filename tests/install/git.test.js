@@ -27,7 +27,7 @@ test("npm installs from a git URL", async (t) => {
   const project = newProject();
   const output = run(
     project,
-    ["sh", "-c", `npm install --foreground-scripts git+${url} 2>&1`],
+    ["sh", "-c", `npm install --allow-git=root --foreground-scripts git+${url} 2>&1`],
     env,
   );
   // npm may ask for the build once as it installs and once as it packs; more would be recursion.
