@@ -1,8 +1,8 @@
 import type { Engine } from "../wasm/core/core.js";
 import type { Notice, ServerName } from "../wasm/types.js";
-import { lazyArray } from "./lazy-array.js";
 import { loadCatalogue } from "./load.js";
 import { Step } from "./step.js";
+import { StepSource } from "./step-source.js";
 import { View } from "./view.js";
 import { pack, type Word } from "./words.js";
 
@@ -77,7 +77,10 @@ export class Playground {
   /** @internal The steps from position `first` to the present. */
   stepsSince(first: number, { notices, client }: Pick<Steps, "notices" | "client">): Steps {
     const { branch, position } = this.#engine();
-    const steps = lazyArray(position - first, (i) => new Step(this.#engine, branch, first + i));
+    const source = new StepSource(this.#engine, branch, position);
+    const steps = new Array<Step>(position - first);
+    for (let index = first; index < position; index++)
+      steps[index - first] = new Step(source, index);
     const extras = { notices: { value: notices }, client: { value: client } };
     return Object.defineProperties(steps, extras) as Steps;
   }
@@ -134,7 +137,7 @@ export class Playground {
   /** The step that leads from position `index` to the next. */
   step(index: number): Step {
     if (wholeNumber("index", index) >= this.length) throw new RangeError(`No step ${index}.`);
-    return new Step(this.#engine, this.#engine().branch, index);
+    return new Step(new StepSource(this.#engine, this.#engine().branch, index + 1), index);
   }
 
   /** Goes backwards or forwards. Running from the past sets the later steps aside. */
@@ -218,7 +221,7 @@ export class Playground {
   }
 
   #lastStep(text: string): Step {
-    const engine = this.#engine();
-    return new Step(this.#engine, engine.branch, engine.position - 1, text);
+    const { branch, position } = this.#engine();
+    return new Step(new StepSource(this.#engine, branch, position), position - 1, text);
   }
 }

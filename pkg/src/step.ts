@@ -1,5 +1,5 @@
-import type { Engine } from "../wasm/core/core.js";
 import type { Event, Reply } from "../wasm/types.js";
+import type { StepSource } from "./step-source.js";
 
 /** A waiting client that a step answered. */
 export interface Woken {
@@ -15,33 +15,31 @@ type Fields = Pick<
 
 /** One command or clock move. Each field is worked out when it is first read. */
 export class Step {
-  readonly #engine: () => Engine;
-  readonly #branch: number;
+  readonly #source: StepSource;
   readonly #index: number;
   #text: string | undefined;
   #fields: Partial<Fields> | undefined;
 
   /** @internal */
-  constructor(engine: () => Engine, branch: number, index: number, text?: string) {
-    this.#engine = engine;
-    this.#branch = branch;
+  constructor(source: StepSource, index: number, text?: string) {
+    this.#source = source;
     this.#index = index;
     this.#text = text;
   }
 
   /** The command or directive, as a script would have it. */
   get line(): string {
-    return this.#engine().line(this.#branch, this.#index);
+    return this.#source.engine().line(this.#source.branch, this.#index);
   }
 
   /** The client that sent it, or `null` for a clock move. */
   get client(): string | null {
-    return this.#engine().sender(this.#branch, this.#index);
+    return this.#source.engine().sender(this.#source.branch, this.#index);
   }
 
   /** The line of the text that `runScript` read it from, counted from 1. It is not saved. */
   get sourceLine(): number | null {
-    return this.#engine().sourceLine(this.#branch, this.#index);
+    return this.#source.engine().sourceLine(this.#source.branch, this.#index);
   }
 
   /** Whether the reply is an error. */
@@ -51,7 +49,7 @@ export class Step {
 
   /** What `redis-cli --no-raw` prints, without the last newline. */
   get text(): string {
-    this.#text ??= this.#engine().text(this.#branch, this.#index);
+    this.#text ??= this.#source.text(this.#index);
     return this.#text;
   }
 
@@ -83,10 +81,21 @@ export class Step {
     return this.#read("woken");
   }
 
+  /** @internal What Node's `console.log` shows, since getters would leave it empty. */
+  [Symbol.for("nodejs.util.inspect.custom")](): object {
+    try {
+      return { line: this.line, text: this.text };
+    } catch {
+      return { freed: true };
+    }
+  }
+
   #read<Name extends keyof Fields>(name: Name): Fields[Name] {
     this.#fields ??= {};
     if (!(name in this.#fields)) {
-      this.#fields[name] = this.#engine()[name](this.#branch, this.#index) as Fields[Name];
+      this.#fields[name] = this.#source
+        .engine()
+        [name](this.#source.branch, this.#index) as Fields[Name];
     }
     return this.#fields[name] as Fields[Name];
   }

@@ -62,9 +62,9 @@ export async function throughput() {
     "Throughput",
     ["Call", "Cycles/s", "Peer", "Cycles/s", "Ratio", "Target"],
     [
-      row("`run()`, `text` read", "run", "Redis 8.8.0", "redis", 10),
+      row("`run()`, `text` read", "run", "Redis 8.8.0", "redis", 20),
       row("`runScript()`", "script", "burner-redis", "burner", 2),
-      row("`runScript()`, every `text` read", "scriptRead", "burner-redis", "burner", "none"),
+      row("`runScript()`, every `text` read", "scriptRead", "burner-redis", "burner", 1),
     ],
   );
 }

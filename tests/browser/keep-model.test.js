@@ -191,7 +191,7 @@ class User {
     await this.expectStored();
     const [second, mark] = [await newTab(this.page), this.#mark()];
     await command(second, `ECHO ${mark}`);
-    this.pieces.push(new Set([...this.current, mark]));
+    this.pieces[this.pieces.indexOf(this.current)] = new Set([...this.current, mark]);
     await this.expectStored();
     await second.close();
     await this.type();

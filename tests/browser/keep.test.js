@@ -23,7 +23,7 @@ import {
   textOf,
 } from "./keep-support.js";
 import { button, expectRows, expectText, openExample, pel, stream } from "./page-support.js";
-import { command, eventually, goToTab } from "./support.js";
+import { command, eventually, goToTab, open } from "./support.js";
 
 const THEIRS = fragment({ history: `${HEADER}"XADD" "theirs" "1-0" "a" "b"\n`, position: 1 });
 const column = (page, name) => page.getByRole("group", { name, exact: true });
@@ -102,6 +102,7 @@ test("what Keep or a command in the past sets aside is there after a reload", as
     view.overview().setAside.map(({ line }) => line),
     ["XADD orders 5-0 item instead", "XADD orders 5-0 item mine"],
   );
+  await page.getByRole("button", { name: /^Set aside/ }).click();
   await button(page, "Bring back").first().click();
   await expectText(stream(page, "orders"), /instead/);
 });
@@ -115,7 +116,7 @@ test("a change to a ready-made comparison leaves the user's own alone", async (t
   await button(page, "XNACK modes").click();
   await button(page, "bob claims it").click();
   await page.reload();
-  await expectText(column(page, "Variant 1"), /own/);
+  await expectText(stream(column(page, "Variant 1"), "orders"), /own/);
   await button(page, "XNACK modes").click();
   await expectRows(pel(column(page, "FAIL"), "billing"), [["1-0", "bob"], ["2-0"]]);
 });
@@ -329,6 +330,19 @@ test("saved work of format 1 still opens", async (t) => {
   });
   await page.reload();
   await expectWhole();
+});
+
+test("saved work and a link of format 2 still open, with all that they hold", async (t) => {
+  const page = await openExample(t);
+  await database(page, JSON.parse(await fixture("saved-2.json")));
+  await page.goto(`${page.url()}?again`);
+  await page.getByRole("button", { name: /^Set aside \(2\)/ }).waitFor();
+  for (const tab of [page, await open(t, `#${(await fixture("link-2.txt")).trim()}`)]) {
+    await expectStep(tab, 10, 11);
+    assert.equal(await historyOf(tab), await fixture("history-2.pelscope"));
+    await goToTab(tab, "Compare");
+    await expectText(column(tab, "Variant 1"), /PONG.*compared/s);
+  }
 });
 
 test("damaged or newer saved work is named and left as it is", async (t) => {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inspect } from "node:util";
 import { createPlayground } from "pelscope";
+import { random } from "../support.js";
 
 const READ = `XADD orders 1-0 item mug
 XGROUP CREATE orders billing 0
@@ -137,4 +139,83 @@ test("the steps of a long script are an array like any other", async () => {
   assert.deepEqual([Array.isArray(steps), steps.length, steps.notices], [true, 2000, []]);
   assert.equal(steps.filter((step) => !step.blocked).length, 2000);
   pg.free();
+});
+
+test("steps read in any order have the texts that they had when they ran", async () => {
+  const [single, whole, pick] = [await createPlayground(), await createPlayground(), random(5)];
+  const kinds = [
+    (n) => `XADD s ${n + 1}-0 n ${"v".repeat(pick(9000))}`,
+    () => "XREVRANGE s + - COUNT 2",
+    () => "XNOPE 流😀",
+    () => "XLEN s",
+  ];
+  const lines = Array.from({ length: 1500 }, (_, n) => kinds[pick(4)](n));
+  const expected = lines
+    .map((line) => single.run(line))
+    .map(({ text, events }) => ({ text, events }));
+  const inOrder = [...lines.keys()];
+  for (const order of [
+    inOrder,
+    inOrder.toReversed(),
+    inOrder.slice(0, 200).map(() => pick(1500)),
+  ]) {
+    whole.reset();
+    const steps = whole.runScript(lines.join("\n"));
+    for (const index of order) {
+      assert.deepEqual({ text: steps[index].text, events: steps[index].events }, expected[index]);
+    }
+    assert.match(inspect(steps), /line: '.+/);
+  }
+});
+
+test("run takes words, which need no quoting", async () => {
+  const pg = await createPlayground();
+  const body = Uint8Array.of(0, 255, 10, 34);
+  pg.run(["XADD", "my key", "1-0", "n", 7, "big", 2n ** 63n, "body", body, "", "流"]);
+  const fields = pg.run(["XRANGE", "my key", "-", "+"]).reply.value[0].value[1].value;
+  assert.deepEqual(fields.map(({ value }) => value).toSpliced(5, 1), [
+    "n",
+    "7",
+    "big",
+    "9223372036854775808",
+    "body",
+    "",
+    "流",
+  ]);
+  assert.deepEqual([...fields[5].bytes], [...body]);
+  assert.equal((await createPlayground({ history: pg.save() })).save(), pg.save());
+  for (const words of [[], ["GET", null], ["GET", {}]])
+    assert.throws(() => pg.run(words), TypeError);
+  assert.throws(() => pg.run(["GET", 2 ** 60]), RangeError);
+  assert.equal(pg.length, 2);
+});
+
+test("a step knows its source line, its client and whether it failed", async () => {
+  const steps = (await createPlayground()).runScript(
+    "# note\nPING\n\n:client b\nXLEN\n:advance 1s",
+  );
+  assert.deepEqual(
+    steps.map(({ sourceLine, client, failed }) => [sourceLine, client, failed]),
+    [
+      [2, "main", false],
+      [5, "b", true],
+      [6, null, false],
+    ],
+  );
+});
+
+test("a playground answers as its server, keeps it when saved, and can change it", async () => {
+  const pg = await createPlayground({ server: "redis-7.2" });
+  const [, , nack] = pg.runScript("XADD s 1-0 a b\nXGROUP CREATE s g 0\nXNACK s g FAIL IDS 1 1-0");
+  assert.match(nack.text, /unknown command 'XNACK'/);
+  assert.equal((await createPlayground({ history: pg.save() })).server, "redis-7.2");
+  assert.equal(pg.changeServer("redis-8.8"), 2);
+  assert.deepEqual(
+    [pg.step(2).text, nack.failed, pg.view.overview().setAside.length],
+    ["(integer) 0", true, 1],
+  );
+  await assert.rejects(
+    createPlayground({ server: "redis-8.2" }),
+    /redis-7\.0.*valkey-9\.1.*redis-8\.6/,
+  );
 });

@@ -44,8 +44,22 @@ impl Engine {
         self.playground.reply_of(branch, index).is_some_and(|(reply, _)| reply.is_error())
     }
 
-    pub fn text(&mut self, branch: usize, index: usize) -> String {
-        self.playground.text_of(branch, index)
+    /// The texts of the steps from `first` on, joined. `ends` gets where each ends, in UTF-16 units.
+    /// It stops early once the result is long, and then marks the next end with -1.
+    pub fn texts(&mut self, branch: usize, first: usize, ends: &mut [i32]) -> String {
+        const ENOUGH_BYTES: usize = 1 << 16;
+        let (mut all, mut units) = (String::new(), 0);
+        for (index, end) in (first..).zip(ends) {
+            if all.len() >= ENOUGH_BYTES {
+                *end = -1;
+                break;
+            }
+            let text = self.playground.text_of(branch, index);
+            units += if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
+            all.push_str(&text);
+            *end = units as i32;
+        }
+        all
     }
 
     pub fn resp(&mut self, branch: usize, index: usize) -> Vec<u8> {

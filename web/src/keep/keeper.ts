@@ -230,7 +230,8 @@ export class Keeper {
     const { full, blocked, again } = this.#text.storage;
     const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
     this.page.warn(error === undefined ? undefined : this.#withFile(isFull ? full : blocked));
-    this.page.say(error === undefined ? { text: again } : undefined);
+    if (error === undefined) this.page.say({ text: again });
+    else if ([again, blocked].includes(this.page.message?.text ?? "")) this.page.say(undefined);
   }
 
   #withFile(text: string): Message {

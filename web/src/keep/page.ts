@@ -31,6 +31,7 @@ export interface Page {
   readonly changedComparisons: Record<string, Comparison>;
   /** The comparison on screen, if that tab is showing. */
   readonly shownComparison: Comparison | undefined;
+  readonly message: Message | undefined;
   /** Hears the changes, errors included, of the session and of each comparison. */
   subscribe(listener: (change: Change) => void): () => void;
   /** Takes `contents` in place of all that it had, and frees that. */

@@ -16,8 +16,7 @@ pub fn nearest_command(typed: &[u8], release: Release) -> Option<&'static Comman
     best.filter(|command| distance(command) <= (typed.len() / 3).clamp(1, 2))
 }
 
-/// The release to suggest for an unknown name: the latest of its product that is no newer, since
-/// whatever runs on that also runs on the server that was meant.
+/// The release to suggest for an unknown name: the one of its product with the nearest version.
 pub fn nearest_release(name: &[u8]) -> Release {
     let version = |name: &[u8]| {
         let mut numbers = name.split(|byte| !byte.is_ascii_digit()).filter(|part| !part.is_empty());
@@ -25,9 +24,35 @@ pub fn nearest_release(name: &[u8]) -> Release {
         (number().unwrap_or(u64::MAX), number().unwrap_or(u64::MAX))
     };
     let product = if matches!(name, [b'v' | b'V', b'a' | b'A', ..]) { "valkey" } else { "redis" };
-    let own = || Release::ALL.into_iter().filter(|release| release.product() == product);
-    let no_newer = own().rfind(|release| version(release.name().as_bytes()) <= version(name));
-    no_newer.or_else(|| own().next()).unwrap_or_default()
+    let distance = |release: &Release| {
+        let (ours, theirs) = (version(release.name().as_bytes()), version(name));
+        // From another major version, the nearest minor one is the first or the last.
+        let minor = if ours.0 == theirs.0 {
+            theirs.1
+        } else if ours.0 < theirs.0 {
+            u64::MAX
+        } else {
+            0
+        };
+        (ours.0.abs_diff(theirs.0), ours.1.abs_diff(minor))
+    };
+    let own = Release::ALL.into_iter().filter(|release| release.product() == product);
+    own.min_by_key(distance).unwrap_or_default()
+}
+
+#[test]
+fn an_unknown_release_gets_the_nearest() {
+    for (typed, nearest) in [
+        ("redis-8.2", "redis-8.6"),
+        ("8.10", "redis-8.8"),
+        ("redis-6.2", "redis-7.0"),
+        ("redis-9.0", "redis-8.8"),
+        ("Redis 7.2.4", "redis-7.2"),
+        ("valkey-8", "valkey-9.1"),
+        ("latest", "redis-8.8"),
+    ] {
+        assert_eq!(nearest_release(typed.as_bytes()).name(), nearest, "{typed}");
+    }
 }
 
 /// Insertions, deletions, replacements and swaps of neighbours, with case ignored.

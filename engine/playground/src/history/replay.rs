@@ -11,11 +11,15 @@ use super::{History, Origin, Playground, Step};
 /// Roughly how much memory kept replies may take. Past this they start again from nothing.
 const KEPT_BYTES: u64 = 96 << 20;
 const BYTES_PER_REPLY: u64 = 48;
+/// A reader who goes back by at most this many steps is likely to go further back.
+const NEARBY: usize = 64;
 
 /// Where the last past step was read, which makes reading them in order cheap.
 pub struct PastCursor {
     branch: usize,
     cursor: Cursor,
+    /// Places before the cursor, closer together near it, which make reading backwards cheap.
+    trail: Vec<Cursor>,
 }
 
 /// The replies of a run of steps in one branch, so that reading one takes no step again.
@@ -77,15 +81,30 @@ impl Playground {
         let history =
             &mut self.branches.get_mut(branch).filter(|it| index < it.history.len())?.history;
         self.past.take_if(|past| past.branch != branch);
-        let past =
-            self.past.get_or_insert_with(|| PastCursor { branch, cursor: history.beginning() });
-        let cursor = &mut past.cursor;
+        let past = self.past.get_or_insert_with(|| PastCursor {
+            branch,
+            cursor: history.beginning(),
+            trail: Vec::new(),
+        });
+        let PastCursor { cursor, trail, .. } = past;
+        let is_going_back = (index + 2..=index + NEARBY).contains(&cursor.world.position);
+        trail.truncate(if is_going_back {
+            trail.partition_point(|it| it.world.position <= index)
+        } else {
+            0
+        });
+        if let Some(nearest) = trail.last() {
+            *cursor = nearest.clone();
+        }
         history.approach(cursor, index + 1);
         if cursor.world.position <= index || cursor.outcome.is_none() {
             history.approach(cursor, index);
             while cursor.world.position <= index {
                 self.replies.keep(branch, history, cursor);
                 history.step(cursor);
+                if is_going_back && index.saturating_sub(cursor.world.position).is_power_of_two() {
+                    trail.push(Cursor { world: cursor.world.clone(), outcome: None });
+                }
             }
         }
         self.step_before(branch, &self.past.as_ref()?.cursor)
