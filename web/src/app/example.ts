@@ -13,22 +13,35 @@ XREADGROUP GROUP billing alice COUNT 3 STREAMS orders >`;
 
 export const KEY = "orders";
 export const FIRST_GROUP = "billing";
-const READERS = { [FIRST_GROUP]: "alice", shipping: "carol" };
+export const SECOND_GROUP = "shipping";
+export const READERS = { [FIRST_GROUP]: "alice", [SECOND_GROUP]: "carol" };
+/** How long a worker is silent before another may take its entries. */
+export const CRASH_MS = 60_000;
+
+const ITEMS = ["cup", "book", "vase", "rug", "clock", "sofa"];
+
+export const readNext = (group: keyof typeof READERS): string =>
+  `XREADGROUP GROUP ${group} ${READERS[group]} COUNT 1 STREAMS ${KEY} >`;
+
+export const takeOver = (consumer: string): string =>
+  `XAUTOCLAIM ${KEY} ${FIRST_GROUP} ${consumer} ${CRASH_MS} 0 COUNT 1`;
+
+/** The next order, whose ID is short for as long as the stream's are. */
+export function addOrder({ playground: { view } }: Session): string {
+  const rows = view.stream(KEY)?.rows ?? 0;
+  const last = rows ? view.rows(KEY, rows - 1, 1)[0].id : "0-0";
+  const id = /^\d{1,6}-/.test(last) ? `${Number.parseInt(last, 10) + 1}-0` : "*";
+  return `XADD ${KEY} ${id} item ${ITEMS[rows % ITEMS.length]}`;
+}
 
 /** Commands that put another entry in both of the example's groups, whatever is left of them. */
-export function refill({ playground: { view } }: Session): string {
-  const stream = view.stream(KEY);
-  const groups = Object.entries(READERS).map(([name, reader]) => ({
-    name,
-    reader,
-    state: stream?.groups.find((group) => group.name === name),
-  }));
-  const create = groups.filter(({ state }) => !state);
+export function refill(session: Session): string {
+  const stream = session.playground.view.stream(KEY);
+  const names = [SECOND_GROUP, FIRST_GROUP] as const;
+  const stateOf = (name: string) => stream?.groups.find((group) => group.name === name);
   return [
-    ...create.map(({ name }) => `XGROUP CREATE orders ${name} $ MKSTREAM`),
-    ...(groups.every(({ state }) => state?.tally.unread) ? [] : ["XADD orders * item cup"]),
-    ...groups.map(
-      ({ name, reader }) => `XREADGROUP GROUP ${name} ${reader} COUNT 1 STREAMS orders >`,
-    ),
+    ...names.filter((name) => !stateOf(name)).map((name) => `XGROUP CREATE ${KEY} ${name} $ MKSTREAM`),
+    ...(names.every((name) => stateOf(name)?.tally.unread) ? [] : [addOrder(session)]),
+    ...names.map(readNext),
   ].join("\n");
 }

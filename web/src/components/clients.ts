@@ -18,7 +18,12 @@ export function clientTabs(t: Text, session: Session): TemplateResult {
   const tab = (name: string) => {
     const state = session.overview.clients.find((client) => client.name === name);
     return html`
-      <button class="quiet" aria-pressed=${name === session.client} title=${state?.waiting ?? name} @click=${() => session.setClient(name)}>
+      <button
+        class="quiet"
+        aria-pressed=${name === session.client}
+        title=${state?.waiting ?? name}
+        @click=${() => session.setClient(name)}
+      >
         <span class="clip">${name}</span>
         ${state?.waiting ? html`<span class="pill released">${icon("pending")}${t.waiting}</span>` : nothing}
         ${state?.queued == null ? nothing : html`<span class="pill noAck">MULTI</span>`}
@@ -30,7 +35,10 @@ export function clientTabs(t: Text, session: Session): TemplateResult {
     while (names.includes(`client${number}`)) number++;
     session.setClient(`client${number}`);
   };
-  return html`<div class="clients" role="group" aria-label=${t.clients}>${names.map(tab)}${iconButton("add", t.addClient, add)}</div>`;
+  return html`
+    <div class="clients" role="group" aria-label=${t.clients}>
+      ${names.map(tab)}${iconButton("add", t.addClient, add)}
+    </div>`;
 }
 
 function stateOf(t: Text, { name, waiting, until, queued }: ClientView, now: number): string {
@@ -44,5 +52,9 @@ export function clientStatus(t: Text, session: Session): unknown {
   const client = clients.find(({ name }) => name === session.client);
   const text = client && stateOf(t, client, now);
   if (!text) return nothing;
-  return html`<p class="note"><span>${text}</span> <button class="link" @click=${() => session.disconnect(client.name)}>${t.disconnect}</button></p>`;
+  return html`
+    <p class="note">
+      <span>${text}</span>
+      <button class="link" @click=${() => session.disconnect(client.name)}>${t.disconnect}</button>
+    </p>`;
 }

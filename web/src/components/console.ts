@@ -14,7 +14,7 @@ import own from "./console.css?inline";
 import { define, SessionElement } from "./element.js";
 import { request } from "./events.js";
 import { icon } from "./icons.js";
-import { Log } from "./log.js";
+import { logOf } from "./log.js";
 import type { Change } from "./model.js";
 import "./prompt.js";
 import type { PromptElement } from "./prompt.js";
@@ -35,7 +35,7 @@ export class ConsoleElement extends SessionElement {
   static override styles = styles(transcript, own);
   static override properties: PropertyDeclarations = { comparable: { type: Boolean } };
   declare comparable: boolean;
-  readonly #log = new Log();
+  #showsSetup = false;
   #before = PAGE;
   #after = PAGE;
   #from = 0;
@@ -92,10 +92,13 @@ export class ConsoleElement extends SessionElement {
     if (branch !== this.#branch)
       this.#setAside = overview.setAside.find((s) => s.branch === this.#branch);
     this.#branch = branch;
-    const from = Math.max(floor, position - this.#before);
+    // Inside the set-up there is nothing else to show.
+    const setupSteps = position < overview.setupSteps ? 0 : overview.setupSteps;
+    const first = this.#showsSetup ? floor : Math.max(floor, setupSteps);
+    const from = Math.max(first, position - this.#before);
     this.#from = from;
     const to = Math.min(length, position + this.#after);
-    const entries = this.#log.read(session, from, to);
+    const entries = logOf(session).read(session, from, to);
     const current = entries.find((entry) => entry.position === position);
     if (this.#announce) this.#announcement = this.#spoken(current);
     const named = clientNames(session).length > 1;
@@ -115,10 +118,19 @@ export class ConsoleElement extends SessionElement {
     // In an embed, the tabs and the log take no room until they have something to say.
     const joined = this.hasAttribute("joined");
     const tabs = !joined || named || overview.clients.some(({ waiting }) => waiting);
+    const earlier = entries.filter(({ advanced }) => advanced === null).map(({ line }) => line);
     return html`
       ${tabs ? clientTabs(t, session) : nothing}
-      <div class="log" ?hidden=${joined && !entries.length} role="log" aria-live="off" aria-label=${t.transcript} tabindex="0">
-        ${from > floor ? more(t.showEarlier(from - floor), PAGE, 0) : nothing}
+      <div
+        class="log"
+        ?hidden=${joined && !entries.length && setupSteps <= floor}
+        role="log"
+        aria-live="off"
+        aria-label=${t.transcript}
+        tabindex="0"
+      >
+        ${setupSteps > floor ? this.#setupFold(setupSteps - floor) : nothing}
+        ${from > first ? more(t.showEarlier(from - first), PAGE, 0) : nothing}
         ${repeat(entries, (entry) => entry.position, step)}
         ${to < length ? more(t.showLater(length - to), 0, PAGE) : nothing}
       </div>
@@ -126,7 +138,7 @@ export class ConsoleElement extends SessionElement {
         ${noticesView(t, session.notices, session)}${this.#setAsideNote()}${clientStatus(t, session)}
       </div>
       <slot name="guide"></slot>
-      <pel-prompt .session=${session} .label=${named ? session.client : ""} .earlier=${entries.filter((e) => e.advanced === null).map((e) => e.line)}></pel-prompt>
+      <pel-prompt .session=${session} .label=${named ? session.client : ""} .earlier=${earlier}></pel-prompt>
       <div class="unseen" role="status">${this.#announcement}</div>`;
   }
 
@@ -135,6 +147,18 @@ export class ConsoleElement extends SessionElement {
     this.#follow = this.#announce = false;
     // By the next frame every panel has been drawn, so the page is laid out only once.
     requestAnimationFrame(() => this.#showCurrent());
+  }
+
+  #setupFold(steps: number): TemplateResult {
+    const toggle = () => {
+      this.#showsSetup = !this.#showsSetup;
+      this.#before = PAGE;
+      this.requestUpdate();
+    };
+    return html`
+      <button class="quiet fold" aria-expanded=${this.#showsSetup} @click=${toggle}>
+        ${icon(this.#showsSetup ? "down" : "forward")} ${this.t.setupSteps(steps)}
+      </button>`;
   }
 
   #showCurrent(): void {
@@ -182,14 +206,27 @@ export class ConsoleElement extends SessionElement {
     };
     const modes = variants.map(({ label }) => label);
     const expanded = this.#expanded?.position === position ? this.#expanded : undefined;
+    const expandLink = html`<button class="link" @click=${expand}>${t.showMore}</button>`;
+    const compareLink = html`
+      <button class="link compare" @click=${compare}>
+        ${icon("columns")} ${modes.length > 2 ? t.compareModes(modes) : t.compareOption(modes[1])}
+      </button>`;
     const outcome = html`
       ${repliesView(t, expanded ?? entry)}
-      ${reply.cut && !expanded ? html`<button class="link" @click=${expand}>${t.showMore}</button>` : nothing}
+      ${reply.cut && !expanded ? expandLink : nothing}
       ${entry.notes.map((note) => noteView(note, when ? undefined : session))}
-      ${this.comparable && variants.length ? html`<button class="link compare" @click=${compare}>${icon("columns")} ${modes.length > 2 ? t.compareModes(modes) : t.compareOption(modes[1])}</button>` : nothing}`;
+      ${this.comparable && variants.length ? compareLink : nothing}`;
+    const sender = client === null ? "" : `${named ? client : ""}> `;
+    const shown = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
     return html`
       <div class="step ${when > 0 ? "later" : when ? "" : "current"}">
-        <button class="line mono ${client === null ? "muted" : ""} ${line.length < STICKY_LINE ? "sticky" : ""}" tabindex="-1" title=${t.showState} aria-current=${when ? nothing : "step"} @click=${seek}><span class="muted">${client === null ? "" : `${named ? client : ""}> `}</span>${line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line}</button>
+        <button
+          class="line mono ${client === null ? "muted" : ""} ${line.length < STICKY_LINE ? "sticky" : ""}"
+          tabindex="-1"
+          title=${t.showState}
+          aria-current=${when ? nothing : "step"}
+          @click=${seek}
+        ><span class="muted">${sender}</span>${shown}</button>
         ${when > 0 ? nothing : outcome}
       </div>`;
   }
@@ -198,7 +235,11 @@ export class ConsoleElement extends SessionElement {
     const { t, session } = this;
     const left = this.#setAside;
     if (!left) return nothing;
-    return html`<p class="note"><span>${t.wasSetAside(left.steps)}</span> <button class="link" @click=${() => session.bringBack(left.branch)}>${t.bringBack}</button></p>`;
+    return html`
+      <p class="note">
+        <span>${t.wasSetAside(left.steps)}</span>
+        <button class="link" @click=${() => session.bringBack(left.branch)}>${t.bringBack}</button>
+      </p>`;
   }
 }
 

@@ -1,4 +1,4 @@
-import { html, nothing, type PropertyDeclarations } from "lit";
+import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import { styles } from "../styles/index.js";
 import { define, SessionElement } from "./element.js";
 import { count, duration } from "./format.js";
@@ -9,14 +9,34 @@ import table from "./table.css?inline";
 /** One group's consumers. */
 export class ConsumersElement extends SessionElement {
   static override styles = styles(table);
-  static override properties: PropertyDeclarations = { group: {} };
+  static override properties: PropertyDeclarations = {
+    group: {},
+    folded: { type: Boolean },
+    open: { state: true },
+  };
   declare group: string;
+  /** The table shows only when it is asked for. */
+  declare folded: boolean;
+  declare open: boolean;
   readonly #window = new RowWindow(this, () => 4);
 
   protected override render(): unknown {
     const { t, session, group } = this;
     const total = session.stream?.groups.find(({ name }) => name === group)?.consumers;
     if (!total) return nothing;
+    if (!this.folded) return this.#table(total);
+    const toggled = ({ newState }: ToggleEvent) => {
+      this.open = newState === "open";
+    };
+    return html`
+      <details @toggle=${toggled}>
+        <summary class="muted">${t.someConsumers(total)}</summary>
+        ${this.open ? this.#table(total) : nothing}
+      </details>`;
+  }
+
+  #table(total: number): TemplateResult {
+    const { t, session, group } = this;
     return this.#window.table({
       label: t.consumers(group),
       head: html`<th>${t.consumer}</th><th>${t.pending}</th><th>${t.idle}</th><th>${t.inactive}</th>`,

@@ -1,71 +1,100 @@
-import type { Standing } from "pelscope";
-import type { Text } from "./text/index.js";
+import type { Cause, Standing } from "pelscope";
 
 export type Point = readonly [x: number, y: number];
 
 /** The drawing's own units. It is stretched sideways to fit, and its text is not. */
-export const WIDTH = 400;
-export const HEIGHT = 190;
-const HALF_NODE: Point = [49, 17];
-const GAP = 3;
+export const WIDTH = 440;
+export const HEIGHT = 152;
+const HALF_HEIGHT = 12;
+const GAP = 2;
 
-export const NODES: Partial<Record<Standing, Point>> = {
-  unread: [49, 98],
-  pending: [200, 98],
-  acknowledged: [351, 98],
-  noAck: [49, 25],
-  released: [200, 25],
-  dangling: [200, 171],
-  dropped: [351, 171],
+export interface Node {
+  at: Point;
+  width: number;
+}
+
+export const NODES: Partial<Record<Standing, Node>> = {
+  unread: { at: [38, 76], width: 76 },
+  pending: { at: [205, 76], width: 174 },
+  acknowledged: { at: [386, 76], width: 108 },
+  noAck: { at: [50, 12], width: 100 },
+  released: { at: [205, 12], width: 174 },
+  dangling: { at: [205, 140], width: 174 },
+  dropped: { at: [386, 140], width: 108 },
 };
 
 export interface Edge {
   from: Standing;
   to: Standing;
-  /** How far the curve bows to the left of its direction. */
-  bow: number;
-  label?: string;
+  /** What usually takes an entry this way. */
+  cause: Cause | "spared";
+  path: string;
   /** Where the label starts, is centred or ends. */
-  at?: Point;
+  at: Point;
   align?: "start" | "end";
+  /** The label's second line. */
+  detail?: string;
 }
 
-/** The ways that are always drawn. Rarer ones appear only when a step takes them. */
-export function usualEdges({ read, ack, claim }: Text): Edge[] {
-  return [
-    { from: "unread", to: "pending", bow: 0, label: read, at: [123, 108] },
-    { from: "unread", to: "noAck", bow: 0, label: "NOACK", at: [43, 62], align: "end" },
-    { from: "pending", to: "released", bow: 16, label: "XNACK", at: [184, 62], align: "end" },
-    { from: "released", to: "pending", bow: 16, label: claim, at: [217, 62], align: "start" },
-    { from: "pending", to: "acknowledged", bow: 0, label: ack, at: [275, 108] },
-    { from: "released", to: "acknowledged", bow: 44 },
-    { from: "pending", to: "dangling", bow: 0, label: "KEEPREF", at: [193, 134], align: "end" },
-    { from: "pending", to: "dropped", bow: 0, label: "DELREF", at: [292, 131], align: "start" },
-    { from: "dangling", to: "dropped", bow: 0, label: claim, at: [275, 181] },
-  ];
-}
+const edge = (
+  [from, to]: [Standing, Standing],
+  cause: Edge["cause"],
+  path: string,
+  at: Point,
+  rest: Pick<Edge, "align" | "detail"> = {},
+): Edge => ({ from, to, cause, path, at, ...rest });
 
-/** A rare way, bowed so that it clears a node or a usual edge that lies straight between. */
-export function rareEdge(from: Standing, to: Standing): Edge {
-  const [[x1, y1] = [0, 0], [x2, y2] = [0, 0]] = [NODES[from], NODES[to]];
-  const [across, down] = [Math.abs(x2 - x1), Math.abs(y2 - y1)];
-  const bow = !across && down > 100 ? 150 : !down && across > 200 ? 64 : across && down ? 0 : 14;
-  return { from, to, bow };
-}
+/** The ways that every server has. */
+export const CLASSIC_EDGES = [
+  edge(["unread", "pending"], "delivered", "M78 76H115", [96, 66]),
+  edge(["unread", "noAck"], "noAck", "M24 62V27", [29, 44], { align: "start" }),
+  edge(["pending", "acknowledged"], "acknowledged", "M294 76H329", [311, 66]),
+  edge(["pending", "dangling"], "dangled", "M246 90V125", [241, 108], { align: "end" }),
+  edge(["dangling", "dropped"], "droppedByClaim", "M294 140H329", [311, 130]),
+];
+
+/** XNACK's modes, each with what it does to the delivery count, and the way back. */
+export const releaseEdges = (max: string): Edge[] => [
+  edge(["pending", "released"], "silent", "M158 62V27", [153, 44], { align: "end", detail: "−1" }),
+  edge(["pending", "released"], "fail", "M200 62V27", [195, 44], { align: "end", detail: "±0" }),
+  edge(["pending", "released"], "fatal", "M252 62V27", [247, 44], { align: "end", detail: max }),
+  edge(["released", "pending"], "claimed", "M276 26V61", [281, 44], { align: "start" }),
+];
+
+/** The loop of an entry that stays pending. */
+const STAYS = "M152 90C156 122 122 122 126 91";
+
+/** What DELREF and ACKED do in a group that has not finished the entry. */
+export const policyEdges = (stays: string): Edge[] => [
+  edge(["pending", "dropped"], "droppedByDelref", "M284 90 346 125", [328, 103], { align: "start" }),
+  edge(["pending", "pending"], "spared", STAYS, [121, 108], { align: "end", detail: stays }),
+];
 
 /** Where a line from a node's centre towards a point leaves the node. */
-function rim([x, y]: Point, [towardX, towardY]: Point): Point {
+function rim({ at: [x, y], width }: Node, [towardX, towardY]: Point): Point {
   const [dx, dy] = [towardX - x, towardY - y];
-  const part = Math.min((HALF_NODE[0] + GAP) / Math.abs(dx), (HALF_NODE[1] + GAP) / Math.abs(dy));
+  const part = Math.min((width / 2 + GAP) / Math.abs(dx), (HALF_HEIGHT + GAP) / Math.abs(dy));
   return [x + dx * part, y + dy * part];
 }
 
-/** The SVG path of an edge, if both its ends are drawn. */
-export function pathOf({ from, to, bow }: Edge): string | undefined {
+/** A way that is drawn only when a step takes it, if both its ends are drawn. */
+export function rareEdge(from: Standing, to: Standing, cause: Cause): Edge | undefined {
   const [start, end] = [NODES[from], NODES[to]];
-  if (!start || !end || from === to) return undefined;
-  const [dx, dy] = [end[0] - start[0], end[1] - start[1]];
+  if (!start || !end) return undefined;
+  const [[x1, y1], [x2, y2]] = [start.at, end.at];
+  if (from === "pending" && to === from)
+    return edge([from, to], cause, STAYS, [121, 108], { align: "end" });
+  if (from === to) {
+    const x = x1 + start.width / 2 + GAP;
+    const loop = `M${x} ${y1 - 8}c26 -6 26 22 1 16`;
+    return edge([from, to], cause, loop, [x + 23, y1], { align: "start" });
+  }
+  // It bows to clear a node that lies straight between.
+  const [dx, dy] = [x2 - x1, y2 - y1];
+  const bow = !dx && Math.abs(dy) > 100 ? 230 : !dy && Math.abs(dx) > 200 ? 70 : 24;
   const lean = bow / Math.hypot(dx, dy);
-  const control: Point = [start[0] + dx / 2 + dy * lean, start[1] + dy / 2 - dx * lean];
-  return `M${rim(start, control)}Q${control} ${rim(end, control)}`;
+  const control: Point = [x1 + dx / 2 + dy * lean, y1 + dy / 2 - dx * lean];
+  const [a, b] = [rim(start, control), rim(end, control)];
+  const middle = (axis: 0 | 1) => (a[axis] + 2 * control[axis] + b[axis]) / 4;
+  return edge([from, to], cause, `M${a}Q${control} ${b}`, [middle(0), middle(1)]);
 }

@@ -1,145 +1,120 @@
-import { html, nothing, svg, type TemplateResult } from "lit";
-import type { Cause, Move, Standing, Tally, Transitions } from "pelscope";
+import { html, nothing, type PropertyDeclarations, svg, type TemplateResult } from "lit";
+import type { Move, Standing, Tally, Transitions } from "pelscope";
 import { styles } from "../styles/index.js";
+import { causeName } from "./causes.js";
 import own from "./diagram.css?inline";
 import {
+  CLASSIC_EDGES,
   type Edge,
   HEIGHT,
   NODES,
+  type Node,
   type Point,
-  pathOf,
+  policyEdges,
   rareEdge,
-  usualEdges,
+  releaseEdges,
   WIDTH,
 } from "./diagram-layout.js";
 import { define, SessionElement } from "./element.js";
 import { count } from "./format.js";
-import type { Text } from "./text/index.js";
 
-/** With this many groups or fewer, those that the step left alone are drawn too. */
-const ALWAYS_DRAWN = 2;
-const DRAWN_AT_FIRST = 6;
+type Arrow = Edge & { lit?: boolean };
 
-function causeName(t: Text, cause: Cause): string {
-  const names: Record<Cause, string> = {
-    added: "XADD",
-    delivered: "",
-    reread: t.reread,
-    noAck: "NOACK",
-    claimed: t.claim,
-    claimedJustId: `${t.claim} JUSTID`,
-    silent: "XNACK SILENT",
-    fail: "XNACK FAIL",
-    fatal: "XNACK FATAL",
-    retryCount: "XNACK RETRYCOUNT",
-    acknowledged: "",
-    dangled: "",
-    restored: "XADD",
-    cursorMoved: "last-delivered-id",
-    loaded: "",
-    deleted: "",
-    droppedByDelref: "DELREF",
-    droppedWithConsumer: "DELCONSUMER",
-    droppedByClaim: t.claim,
-  };
-  return names[cause];
+const percent = (x: number) => `${(100 * x) / WIDTH}%`;
+const placed = ([x, y]: Point) => `left:${percent(x)};top:${y}px`;
+
+const arrowhead = (id: string) => svg`
+  <marker
+    id=${id} viewBox="0 0 8 8" refX="6" refY="4" orient="auto"
+    markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse"
+  ><path d="M0 .5 8 4 0 7.5z" /></marker>`;
+
+/** Lights each move's own arrow. A move without one gets it, in the place of any that it would hide. */
+function light(usual: Edge[], step: Transitions | undefined): Arrow[] {
+  const arrows: Arrow[] = usual.map((edge) => ({
+    ...edge,
+    lit: edge.cause === "spared" && !!step?.holdsPending,
+  }));
+  for (const { from, to, cause } of step?.moves ?? []) {
+    const alike = arrows.filter((arrow) => arrow.from === from && arrow.to === to);
+    const own = alike.find((arrow) => arrow.cause === cause);
+    const spare = alike.find(({ lit }) => !lit);
+    const rare = from && rareEdge(from, to, cause);
+    if (own) own.lit = true;
+    else if (spare) Object.assign(spare, { cause, detail: undefined, lit: true });
+    else if (rare) arrows.push({ ...rare, lit: true });
+  }
+  return arrows;
 }
 
-const placed = ([x, y]: Point) => `left:${(100 * x) / WIDTH}%;top:${y}px`;
-
-/** The states of an entry in a group, with the last step lit, for each group that it touched. */
+/** The standings of the entries in one group, with the way that the last step took lit. */
 export class DiagramElement extends SessionElement {
   static override styles = styles(own);
-  #showAll = false;
+  static override properties: PropertyDeclarations = { group: {} };
+  declare group: string;
 
   protected override render(): unknown {
-    const { t } = this;
-    const all = this.#groups();
-    if (!all.length) return nothing;
-    const drawn = this.#showAll ? all : all.slice(0, DRAWN_AT_FIRST);
-    const showAll = () => {
-      this.#showAll = true;
-      this.requestUpdate();
-    };
+    const { t, session, group } = this;
+    const tally = session.stream?.groups.find(({ name }) => name === group)?.tally;
+    if (!tally) return nothing;
+    const step = session.transitions.find((it) => it.key === session.key && it.group === group);
+    const hasXnack = session.hasModes("XNACK");
+    const hasPolicies = session.hasModes("XACKDEL");
+    const usual = [
+      ...CLASSIC_EDGES.map((edge) =>
+        edge.cause === "dangled" && hasPolicies ? { ...edge, detail: "KEEPREF" } : edge,
+      ),
+      ...(hasXnack ? releaseEdges(t.max) : []),
+      ...(hasPolicies ? policyEdges(t.stays) : []),
+    ];
+    const arrows = light(usual, step);
+    const nodes = Object.entries(NODES).filter(([name]) => hasXnack || name !== "released");
+    const said = step ? this.#describe(step) : "";
     return html`
-      <div class="title"><h2>${t.transitions}</h2><span class="muted">${t.lastStepLit}</span></div>
-      <div class="figures">${drawn.map((step) => this.#figure(step))}</div>
-      ${drawn.length < all.length ? html`<button class="link" @click=${showAll}>${t.moreGroups(all.length - drawn.length)}</button>` : nothing}`;
-  }
-
-  #groups(): Transitions[] {
-    const { stream, playground } = this.session;
-    const touched = playground.view.transitions();
-    if (!stream || (touched.length && stream.groups.length > ALWAYS_DRAWN)) return touched;
-    const { key } = stream;
-    const still = { key, moves: [], deleted: 0, kept: 0, holds: false };
-    const here = stream.groups
-      .slice(0, ALWAYS_DRAWN)
-      .map(
-        ({ name }) =>
-          touched.find((s) => s.key === key && s.group === name) ?? { ...still, group: name },
-      );
-    return [...here, ...touched.filter((step) => step.key !== key)];
-  }
-
-  #figure({ key, group, moves, deleted, kept, holds }: Transitions): TemplateResult {
-    const { t, session } = this;
-    const stream = key === session.key ? session.stream : session.playground.view.stream(key);
-    const tally = stream?.groups.find(({ name }) => name === group)?.tally;
-    const edges = usualEdges(t);
-    const takes = (edge: Edge) => (move: Move) => move.from === edge.from && move.to === edge.to;
-    for (const move of moves) {
-      if (move.from && !edges.some((edge) => takes(edge)(move)))
-        edges.push(rareEdge(move.from, move.to));
-    }
-    const line = (edge: Edge) => {
-      const path = pathOf(edge);
-      return path && svg`<path class="edge ${moves.some(takes(edge)) ? "lit" : ""}" d=${path} />`;
-    };
-    const label = (edge: Edge) => {
-      const move = moves.find(takes(edge));
-      // Only a label that has room to grow names the exact cause.
-      const text = (move && edge.align && causeName(t, move.cause)) || edge.label;
-      return (
-        edge.at &&
-        html`<span class="label ${edge.align} ${move ? "lit" : ""}" aria-hidden="true" .style=${placed(edge.at)}>${text}</span>`
-      );
-    };
-    const node = ([standing, at]: [string, Point]) => {
-      const total = tally?.[standing as keyof Tally];
-      const lit = moves.some(({ to }) => to === standing);
-      return html`<span class="node ${standing} ${total ? "" : "none"} ${lit ? "lit" : ""}" .style=${placed(at)}>${total ? html`<b>${count(total)}</b> ` : nothing}${t.standings[standing as Standing]}</span>`;
-    };
-    const fate = (name: string, text: string, lit: number) =>
-      html`<span class="${name} ${lit ? "lit" : ""}">${text}</span>`;
-    const said = [
-      ...moves.map((move) => this.#describe(move)),
-      holds && t.holds,
-      deleted && `${t.entries(deleted)} ${t.deleted}`,
-      kept && `${t.entries(kept)} ${t.kept}`,
-    ].filter(Boolean);
-    return html`
-      <figure>
+      <figure aria-label="${t.transitions}: ${group}">
         <div class="drawing">
           <svg viewBox="0 0 ${WIDTH} ${HEIGHT}" preserveAspectRatio="none" aria-hidden="true">
-            ${["tip", "lit-tip"].map((id) => svg`<marker id=${id} viewBox="0 0 8 8" refX="6" refY="4" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto"><path d="M0 .5 8 4 0 7.5z" /></marker>`)}
-            ${edges.map(line)}
+            ${arrowhead("tip")}${arrowhead("lit-tip")}
+            ${arrows.map(({ lit, path }) => svg`<path class="edge ${lit ? "lit" : ""}" d=${path} />`)}
           </svg>
-          ${edges.map(label)} ${Object.entries(NODES).map(node)}
-          <div class="fate" aria-hidden="true">${t.entryIs}<br />${fate("acknowledged", t.kept, kept)}${fate("dropped", t.deleted, deleted)}</div>
+          ${nodes.map(([name, node]) => this.#node(name as keyof Tally, node, tally, step))}
+          ${arrows.map((arrow) => this.#label(arrow))}
         </div>
-        <figcaption>
-          <b class="clip">${key === session.key ? group : `${key} · ${group}`}</b>
-          <span class=${said.length ? "" : "muted"}>${said.join(" · ") || t.untouched}</span>
-        </figcaption>
+        <figcaption class=${said ? "" : "muted"}>${said || t.untouched}</figcaption>
       </figure>`;
   }
 
-  #describe({ from, to, cause, count: total, first }: Move): string {
+  #node(standing: keyof Tally, node: Node, tally: Tally, step?: Transitions): TemplateResult {
+    const total = tally[standing];
+    const lit = step?.moves.some(({ to }) => to === standing);
+    const place = `${placed(node.at)};width:${percent(node.width)}`;
+    return html`
+      <span class="node ${standing} ${total ? "" : "none"} ${lit ? "lit" : ""}" .style=${place}>
+        ${total ? html`<b>${count(total)}</b> ` : nothing}${this.t.standings[standing as Standing]}
+      </span>`;
+  }
+
+  #label({ cause, detail, at, align = "", lit }: Arrow): TemplateResult {
+    return html`
+      <span class="label ${align} ${lit ? "lit" : ""}" aria-hidden="true" .style=${placed(at)}>
+        ${cause === "spared" ? "ACKED" : causeName(this.t, cause)}
+        ${detail ? html`<small>${detail}</small>` : nothing}
+      </span>`;
+  }
+
+  #describe({ moves, holds, deleted, kept }: Transitions): string {
     const { t } = this;
-    const why = causeName(t, cause);
-    const way = `${from ? t.standings[from] : ""} → ${t.standings[to]}`;
-    return `${total > 1 ? t.entries(total) : first} ${way}${why && ` (${why})`}`;
+    const move = ({ from, to, cause, count: total, first }: Move) => {
+      const way = `${from ? `${t.standings[from]} ` : ""}→ ${t.standings[to]}`;
+      return `${total > 1 ? t.entries(total) : first} ${way} (${causeName(t, cause)})`;
+    };
+    const parts = [
+      ...moves.map(move),
+      holds && t.holds,
+      deleted && `${t.entries(deleted)} ${t.deleted}`,
+      kept && !holds && `${t.entries(kept)} ${t.kept}`,
+    ];
+    return parts.filter(Boolean).join(" · ");
   }
 }
 

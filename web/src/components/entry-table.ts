@@ -25,6 +25,7 @@ export class EntryTable extends SessionElement {
     if (this.peers) return html`<span class=${look}>${id}</span>`;
     const selected = id === this.session.entry;
     const select = () => this.session.selectEntry(selected ? undefined : id);
-    return html`<button class=${look} title=${this.t.showLife} aria-pressed=${selected} @click=${select}>${id}</button>`;
+    return html`
+      <button class=${look} title=${this.t.showLife} aria-pressed=${selected} @click=${select}>${id}</button>`;
   }
 }

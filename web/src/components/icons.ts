@@ -36,5 +36,12 @@ export function iconButton(
   click: () => void,
   enabled = true,
 ): TemplateResult {
-  return html`<button class="quiet square" aria-label=${label} title=${label} aria-disabled=${!enabled} @click=${() => enabled && click()}>${icon(name)}</button>`;
+  return html`
+    <button
+      class="quiet square"
+      aria-label=${label}
+      title=${label}
+      aria-disabled=${!enabled}
+      @click=${() => enabled && click()}
+    >${icon(name)}</button>`;
 }

@@ -38,3 +38,11 @@ export class Log {
     return entries;
   }
 }
+const shared = new WeakMap<Session, Log>();
+
+/** The log that a session's panels share. */
+export function logOf(session: Session): Log {
+  const log = shared.get(session) ?? new Log();
+  shared.set(session, log);
+  return log;
+}

@@ -57,15 +57,33 @@ export class PromptElement extends SessionElement<Model> {
     const text = this.#field?.value ?? "";
     const { hint = "", candidates = [] } = this.#help ?? {};
     const first = Math.max(0, this.#chosen - 2);
-    const candidate = (word: string, index: number) =>
-      html`<button class="quiet mono" tabindex="-1" aria-pressed=${first + index === this.#chosen} @click=${() => this.#accept(word)}>${word}</button>`;
+    const candidate = (word: string, index: number) => html`
+      <button
+        class="quiet mono"
+        tabindex="-1"
+        aria-pressed=${first + index === this.#chosen}
+        @click=${() => this.#accept(word)}
+      >${word}</button>`;
     const ghost = this.#chosen < 0 && hint ? (/\s$/.test(text) ? "" : " ") + hint.trimStart() : " ";
     return html`
       <div class="box">
         <span class="mono muted label"><span class="clip">${this.label}</span>&gt;</span>
         <div class="editor mono">
           <div class="mirror" aria-hidden="true"><span>${text}</span>${ghost}</div>
-          <textarea rows="1" aria-label=${t.command} aria-describedby="help" placeholder=${t.placeholder} spellcheck="false" autocomplete="off" autocapitalize="off" autocorrect="off" enterkeyhint="send" @input=${this.#edited} @keydown=${this.#keyDown} @beforeinput=${this.#inserting}></textarea>
+          <textarea
+            rows="1"
+            aria-label=${t.command}
+            aria-describedby="help"
+            placeholder=${t.placeholder}
+            spellcheck="false"
+            autocomplete="off"
+            autocapitalize="off"
+            autocorrect="off"
+            enterkeyhint="send"
+            @input=${this.#edited}
+            @keydown=${this.#keyDown}
+            @beforeinput=${this.#inserting}
+          ></textarea>
         </div>
         ${iconButton("enter", t.run, () => this.#submit())}
       </div>

@@ -65,16 +65,28 @@ export class RowWindow implements ReactiveController {
     return [this.#first, Math.ceil(top) + this.#showing + this.#spare - this.#first];
   }
 
+  /** For when the rows have been put in another order. */
+  toTop(): void {
+    this.#top = 0;
+    this.#mustScroll = true;
+  }
+
   table<Row>({ label, head, rows, key, cells, rowClass, plain }: TableParts<Row>): TemplateResult {
     const scrolls = this.#lastTop > 0;
     const view = HEAD + this.#showing * ROW;
     const above = Math.max(0, this.#scrollTop - (this.#top - this.#first) * ROW);
-    const draw = (row: Row, index: number) =>
-      html`<tr class=${rowClass?.(row) ?? ""} aria-rowindex=${this.#first + index + 2}>${cells(row)}</tr>`;
+    const draw = (row: Row, index: number) => html`
+      <tr class=${rowClass?.(row) ?? ""} aria-rowindex=${this.#first + index + 2}>${cells(row)}</tr>`;
     const slots = this.#slotsFor(rows.map(key));
+    const track = `height:${view + this.#travel}px;padding-top:${above}px`;
     return html`
-      <div class="scroller" tabindex=${scrolls || plain ? 0 : nothing} .style=${scrolls ? `height:${view}px` : ""} @scroll=${this.#scrolled}>
-        <div class="track" .style=${scrolls ? `height:${view + this.#travel}px;padding-top:${above}px` : ""}>
+      <div
+        class="scroller"
+        tabindex=${scrolls || plain ? 0 : nothing}
+        .style=${scrolls ? `height:${view}px;overflow-y:auto` : ""}
+        @scroll=${this.#scrolled}
+      >
+        <div class="track" .style=${scrolls ? track : ""}>
           <table aria-label=${label} aria-rowcount=${this.#total + 1}>
             <thead><tr aria-rowindex="1">${head}</tr></thead>
             <tbody>${repeat(rows, (_, index) => slots[index], draw)}</tbody>

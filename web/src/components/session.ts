@@ -8,6 +8,7 @@ import {
   type PlaygroundOptions,
   type Steps,
   type StreamView,
+  type Transitions,
 } from "pelscope";
 import { type Change, Model } from "./model.js";
 import { loadTranslations } from "./translations.js";
@@ -29,6 +30,7 @@ export class Session extends Model {
   #chosenKey: string | undefined;
   #overview: Overview | undefined;
   #stream: StreamView | null | undefined;
+  #transitions: Transitions[] | undefined;
 
   /** The session owns `playground`, which speaks `lang`. */
   constructor(playground: Playground, lang: Lang = "en") {
@@ -60,6 +62,18 @@ export class Session extends Model {
       this.#stream = key === undefined ? null : this.playground.view.stream(key);
     }
     return this.#stream;
+  }
+
+  /** What the last step did in each group. */
+  get transitions(): Transitions[] {
+    this.#transitions ??= this.playground.view.transitions();
+    return this.#transitions;
+  }
+
+  /** Whether the chosen server has this command, and so its modes. */
+  hasModes(command: "XNACK" | "XACKDEL"): boolean {
+    const mode = command === "XNACK" ? "FAIL" : "ACKED";
+    return this.playground.view.variants(`${command} key group ${mode} IDS 1 1`).length > 0;
   }
 
   get canUndo(): boolean {
@@ -170,7 +184,7 @@ export class Session extends Model {
   #changed(change: Change, notices: Notice[] = []): void {
     const shown = this.#stream?.key;
     this.notices = notices;
-    this.#overview = this.#stream = undefined;
+    this.#overview = this.#stream = this.#transitions = undefined;
     if (change.type !== "tick") this.#chosenKey = undefined;
     if (this.entry && this.attempt(() => this.key) !== shown) this.entry = undefined;
     this.notify(change);

@@ -8,10 +8,14 @@ import type { Text } from "./text/index.js";
 const NOTICES_SHOWN = 20;
 
 /** A sentence. Its suggestions are offered if there is something to run them on. */
-export function noteView({ text, warning, suggestions }: Note, target?: Model): TemplateResult {
+export function noteView(note: Note, target?: Model): TemplateResult {
+  const { text, warning, loss, suggestions } = note;
   const offer = ({ label, script }: Note["suggestions"][number]) =>
     html` <button class="link" title=${script} @click=${() => target?.run(script)}>${label}</button>`;
-  return html`<p class="note ${warning ? "warning" : ""}">${warning ? icon("dangling") : nothing}<span>${text}</span>${target ? suggestions.map(offer) : nothing}</p>`;
+  return html`
+    <p class="note ${warning ? "warning" : ""} ${loss ? "loss" : ""}">
+      ${warning ? icon("dangling") : nothing}<span>${text}</span>${target ? suggestions.map(offer) : nothing}
+    </p>`;
 }
 
 export function warningView(text: string): TemplateResult {
@@ -38,10 +42,13 @@ function printed({ text, cut, error }: Printed): unknown {
 }
 
 /** A step's reply, and those of the waiting clients that it answered. */
-export function repliesView(t: Text, { reply, blocked, woken }: LogEntry): TemplateResult {
+export function repliesView(t: Text, entry: LogEntry): TemplateResult {
+  const { reply, blocked, woken, wokenCount } = entry;
+  const unshown = wokenCount - woken.length;
   return html`
     ${blocked ? html`<pre>${t.blocked}</pre>` : printed(reply)}
-    ${woken.map((answer) => html`<p class="woken">${t.woken(answer.client)}</p>${printed(answer)}`)}`;
+    ${woken.map((answer) => html`<p class="woken">${t.woken(answer.client)}</p>${printed(answer)}`)}
+    ${unshown ? html`<p class="woken">${t.moreWoken(unshown)}</p>` : nothing}`;
 }
 
 /** A step as a screen reader announces it. */

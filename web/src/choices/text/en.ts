@@ -1,0 +1,37 @@
+type Worker = string | null;
+
+const PRONOUNS = new Map<Worker, string>([
+  ["alice", "She"],
+  ["carol", "She"],
+  ["bob", "He"],
+]);
+const they = (worker: Worker) => PRONOUNS.get(worker) ?? "The worker";
+
+export default {
+  works: (worker: string, id: string, group: string) => `${worker} is working on ${id} for ${group}`,
+  silent: (worker: string, id: string, time: string) => `${worker} has held ${id} for ${time}`,
+  waits: (id: string, group: string) => `${id} is waiting to be claimed in ${group}`,
+  dangles: (id: string, group: string) => `${id} is pending in ${group}, with no data`,
+  idleHands: "alice has nothing to work on",
+  next: "What happens next?",
+  readsFirst: "She reads an order first. What happens then?",
+  finishes: (worker: Worker) => `${they(worker)} finishes`,
+  crashes: (worker: Worker) => `${they(worker)} crashes`,
+  takesOver: (worker: string) => `${worker} tries to take over`,
+  anotherClaims: "Another worker claims it",
+  handsBack: (worker: Worker) => `${they(worker)} hands it back`,
+  SILENT: (worker: Worker) => `${they(worker)} is shutting down`,
+  FAIL: (_: Worker): string => "It failed; try again",
+  FATAL: (_: Worker): string => "It can never work",
+  deletes: (worker: Worker) => `${they(worker)} finishes and deletes it`,
+  ACKED: (other?: string) => `Once ${other ?? "every group"} is done too`,
+  KEEPREF: (other?: string) => `Now; ${other ? `${other} keeps` : "others keep"} only the ID`,
+  DELREF: (other?: string) => `Now; ${other ? `${other} forgets` : "others forget"} it`,
+  deletesOnly: "Someone deletes it",
+  XDEL: "Now; groups that hold it keep only the ID",
+  meanwhile: "Meanwhile",
+  arrives: "An order arrives",
+  reads: (worker: string) => `${worker} reads the next`,
+  groupFinishes: (group: string, id: string) => `${group} finishes ${id}`,
+  compare: (command: string) => `Compare the ${command} modes side by side`,
+};

@@ -1,0 +1,48 @@
+import { html, nothing, svg, type TemplateResult } from "lit";
+import { type Box, boxOf } from "./motion.js";
+
+const TRAILS = 3;
+const ARCH = 30;
+
+/** The path from one card to another, and its middle. */
+function curve(from: Box, to: Box): { path: string; x: number; y: number } {
+  const [x1, x2] = [from.x + from.width / 2, to.x + to.width / 3];
+  const x = (x1 + x2) / 2;
+  if (Math.abs(to.y - from.y) < from.height) {
+    const top = to.y - ARCH;
+    const path = `M${x1} ${from.y + 8}C${x1} ${top} ${x2} ${top} ${x2} ${to.y - 3}`;
+    return { path, x, y: to.y - ARCH * 0.72 };
+  }
+  const isDown = to.y > from.y;
+  const [y1, y2] = isDown ? [from.y + from.height, to.y - 3] : [from.y, to.y + to.height + 3];
+  const y = (y1 + y2) / 2;
+  return { path: `M${x1} ${y1}C${x1} ${y} ${x2} ${y} ${x2} ${y2}`, x, y };
+}
+
+/** Arrows along the way that the last step's cards went. They stay when the cards have landed. */
+export function trailsView(stage: HTMLElement): TemplateResult {
+  const all = (selector: string) => [...stage.querySelectorAll<HTMLElement>(selector)];
+  const [outlines, stored] = [all(".lane [data-left]"), all(".source [data-id]")];
+  const trails = all(".lane [data-cause]").flatMap((card) => {
+    const { key, id, cause, label } = card.dataset;
+    const isRead = cause === "delivered" || cause === "noAck";
+    const origin =
+      outlines.find(({ dataset }) => dataset.left === key) ??
+      stored.find(({ dataset }) => isRead && dataset.id === id);
+    const standing = card.classList[1];
+    return origin ? [{ ...curve(boxOf(origin), boxOf(card)), standing, label }] : [];
+  });
+  const shown = trails.slice(0, TRAILS);
+  const line = ({ path, standing }: (typeof trails)[number], index: number) => svg`
+    <g class=${standing}>
+      <marker id="tip${index}" viewBox="0 0 8 8" refX="6" refY="4" markerWidth="5" markerHeight="5" orient="auto">
+        <path d="M0 0 8 4 0 8z" />
+      </marker>
+      <path class="trail" d=${path} marker-end="url(#tip${index})" />
+    </g>`;
+  const tag = ({ x, y, standing, label }: (typeof trails)[number], index: number) =>
+    label && label !== shown[index - 1]?.label
+      ? html`<span class="tag ${standing}" .style=${`left:${x}px;top:${y}px`}>${label}</span>`
+      : nothing;
+  return html`<svg>${shown.map(line)}</svg>${shown.map(tag)}`;
+}

@@ -1,0 +1,4 @@
+import { Translations } from "../../components/translations.js";
+import en from "./en.js";
+
+export const texts = new Translations(en, () => import("./zh-CN.js"));
