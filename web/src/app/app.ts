@@ -17,7 +17,9 @@ import "./server-picker.js";
 import { preferredLang, remember, switchTheme } from "./preferences.js";
 import { PageState, TABS, type Tab } from "./state.js";
 import { type Text, texts } from "./text/index.js";
-import "./tour.js";
+import "../choices/choices.js";
+import "../scene/scene.js";
+import "../search/search.js";
 
 const LAZY: Partial<Record<Tab, () => Promise<unknown>>> = {
   compare: () => import("./compare-tab.js"),
@@ -100,7 +102,10 @@ export class AppElement extends LitElement {
     else if (tab === "compare")
       shown = html`<pel-compare-tab .session=${session} .comparisons=${comparisons}></pel-compare-tab>`;
     else if (tab === "playground")
-      shown = html`<pel-workspace .session=${session} fill comparable><pel-tour slot="intro" .session=${session}></pel-tour></pel-workspace>`;
+      shown = html`
+        <pel-workspace .session=${session} fill comparable searchable>
+          <pel-choices slot="intro" .session=${session}></pel-choices>
+        </pel-workspace>`;
     return html`
       ${cache(shown)}
       ${ready("lessons") ? html`<pel-lessons ?hidden=${tab !== "lessons"} .language=${lang} .route=${routes.lessons ?? ""}></pel-lessons>` : nothing}

@@ -40,7 +40,9 @@ export function refill(session: Session): string {
   const names = [SECOND_GROUP, FIRST_GROUP] as const;
   const stateOf = (name: string) => stream?.groups.find((group) => group.name === name);
   return [
-    ...names.filter((name) => !stateOf(name)).map((name) => `XGROUP CREATE ${KEY} ${name} $ MKSTREAM`),
+    ...names
+      .filter((name) => !stateOf(name))
+      .map((name) => `XGROUP CREATE ${KEY} ${name} $ MKSTREAM`),
     ...(names.every((name) => stateOf(name)?.tally.unread) ? [] : [addOrder(session)]),
     ...names.map(readNext),
   ].join("\n");

@@ -1,12 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Suggestion } from "pelscope";
-import { compareFromHere } from "../components/actions.js";
-import { define, SessionElement } from "../components/element.js";
-import { duration } from "../components/format.js";
-import { icon } from "../components/icons.js";
-import { styles } from "../styles/index.js";
-import own from "./choices.css?inline";
-import { type ChoiceText, texts } from "./text/index.js";
 import {
   addOrder,
   CRASH_MS,
@@ -18,7 +11,14 @@ import {
   takeOver,
 } from "../app/example.js";
 import { remember, stored } from "../app/preferences.js";
+import { compareFromHere } from "../components/actions.js";
+import { define, SessionElement } from "../components/element.js";
+import { duration } from "../components/format.js";
+import { icon } from "../components/icons.js";
+import { styles } from "../styles/index.js";
+import own from "./choices.css?inline";
 import { actionsOn, isExample, type Subject, subjectOf } from "./story.js";
+import { type ChoiceText, texts } from "./text/index.js";
 
 interface Choice {
   /** Why one would do it. */
@@ -84,7 +84,9 @@ export class ChoicesElement extends SessionElement {
     if (dangling) return text.dangles(id, group);
     if (owner === null) return text.waits(id, group);
     const isSilent = idle !== null && idle >= CRASH_MS;
-    return isSilent ? text.silent(owner, id, duration(idle, this.t.units)) : text.works(owner, id, group);
+    return isSilent
+      ? text.silent(owner, id, duration(idle, this.t.units))
+      : text.works(owner, id, group);
   }
 
   /** The rest of the example's story: the producer, the next read, and the other group. */

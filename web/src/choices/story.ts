@@ -1,7 +1,7 @@
 // Where the story stands: which entry the choices are about.
 import type { PendingRow, Suggestion } from "pelscope";
-import type { Session } from "../components/session.js";
 import { FIRST_GROUP, KEY } from "../app/example.js";
+import type { Session } from "../components/session.js";
 
 const ROWS_SEARCHED = 20;
 

@@ -66,7 +66,9 @@ const STAYS = "M152 90C156 122 122 122 126 91";
 
 /** What DELREF and ACKED do in a group that has not finished the entry. */
 export const policyEdges = (stays: string): Edge[] => [
-  edge(["pending", "dropped"], "droppedByDelref", "M284 90 346 125", [328, 103], { align: "start" }),
+  edge(["pending", "dropped"], "droppedByDelref", "M284 90 346 125", [328, 103], {
+    align: "start",
+  }),
   edge(["pending", "pending"], "spared", STAYS, [121, 108], { align: "end", detail: stays }),
 ];
 

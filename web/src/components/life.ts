@@ -45,7 +45,8 @@ export class LifeElement extends SessionElement {
     const showWhole = () => {
       this.wholeOf = entry;
     };
-    const word = (text: string, i: number) => (i % 2 ? html`<dd>${text}</dd>` : html`<dt>${text}</dt>`);
+    const word = (text: string, i: number) =>
+      i % 2 ? html`<dd>${text}</dd>` : html`<dt>${text}</dt>`;
     const more = html`<button class="link" @click=${showWhole}>${this.t.wholePayload}</button>`;
     return words.length
       ? html`<dl class="mono">${words.map(word)}</dl>${isCut ? more : nothing}`

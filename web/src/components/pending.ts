@@ -40,7 +40,9 @@ export class PendingElement extends EntryTable {
     const { rows, offset } = this.fetch(shown);
     // Another column may have more or fewer rows before these.
     const around = [Math.max(0, offset - 2 * this.rowsInView), 6 * this.rowsInView] as const;
-    const others = peers?.map((p) => p.playground.view.pending(session.key ?? "", group, ...around));
+    const others = peers?.map((p) =>
+      p.playground.view.pending(session.key ?? "", group, ...around),
+    );
     const mark = marker(others ?? []);
     return html`
       <div class="title">
@@ -87,7 +89,9 @@ export class PendingElement extends EntryTable {
 
   protected actionsOn(id: string): Suggestion[][] {
     const { session, group } = this;
-    return session.attempt(() => session.playground.view.actions(session.key ?? "", group, id)) ?? [];
+    return (
+      session.attempt(() => session.playground.view.actions(session.key ?? "", group, id)) ?? []
+    );
   }
 
   #head(): unknown {
@@ -142,7 +146,10 @@ export class PendingElement extends EntryTable {
       closeMenu(event);
       compareFromHere(this, session, variants);
     };
-    return actionsView(t, actions, { run, compare: this.comparable && !scriptOf ? compare : undefined });
+    return actionsView(t, actions, {
+      run,
+      compare: this.comparable && !scriptOf ? compare : undefined,
+    });
   }
 
   readonly #toggled = ({ target }: ToggleEvent): void => {

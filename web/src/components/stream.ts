@@ -10,8 +10,6 @@ import { longName, pill } from "./pill.js";
 import { RowWindow } from "./row-window.js";
 import table from "./table.css?inline";
 
-
-
 /** The entries of the key on show, with where each stands in each group. */
 export class StreamElement extends EntryTable {
   static override styles = styles(table);

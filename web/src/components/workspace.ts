@@ -114,7 +114,9 @@ export class WorkspaceElement extends SessionElement {
     const { t, session } = this;
     if (!all.length) return html`<p class="card muted">${t.noGroups}</p>`;
     const isTouched = ({ name }: GroupView) =>
-      session.transitions.some(({ group, moves, holds }) => group === name && (moves.length || holds));
+      session.transitions.some(
+        ({ group, moves, holds }) => group === name && (moves.length || holds),
+      );
     const further = all.slice(GROUPS_AT_FIRST);
     const shown = [
       ...all.slice(0, GROUPS_AT_FIRST),

@@ -33,7 +33,9 @@ function badge({ t, marksStep }: Drawing, { deliveries, deliveriesBefore }: Card
   if (deliveries === null) return nothing;
   const times = (n: string) => (n === MAX_DELIVERIES ? t.max : `${n}×`);
   const changed = marksStep && deliveriesBefore !== null && deliveriesBefore !== deliveries;
-  const before = changed ? html`<span class="before">${times(deliveriesBefore)} → </span>` : nothing;
+  const before = changed
+    ? html`<span class="before">${times(deliveriesBefore)} → </span>`
+    : nothing;
   return html`<span class="badge" data-count=${deliveries}>${before}${times(deliveries)}</span>`;
 }
 

@@ -80,7 +80,9 @@ export function laneView(drawing: Drawing, lane: Lane, view: GroupView): Templat
     const isEmpty = !pile.total && !(marksStep && pile.left.length);
     return zone(pile.kind, cardsView(drawing, pile, lane.group), isEmpty);
   };
-  const others = lane.piles.filter(({ kind, total }) => kind !== "held" && (total || kind !== "lost"));
+  const others = lane.piles.filter(
+    ({ kind, total }) => kind !== "held" && (total || kind !== "lost"),
+  );
   return html`
     <div class="lane" role="group" aria-label=${lane.group}>
       <p class="name">

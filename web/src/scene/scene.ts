@@ -108,7 +108,8 @@ export class SceneElement extends SessionElement {
     const isSameKey = key === this.#key;
     if (!isSameKey) this.#offset = 0;
     if (step !== this.#step || !isSameKey) {
-      const isShown = focus === null || (focus >= this.#offset && focus < this.#offset + this.#fitting);
+      const isShown =
+        focus === null || (focus >= this.#offset && focus < this.#offset + this.#fitting);
       if (!isShown) this.#offset = focus - 1;
       this.#mustAnimate = isSameKey;
     }

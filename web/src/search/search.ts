@@ -135,7 +135,9 @@ export class PendingSearchElement extends PendingElement {
       session.attempt(() => this.#engine.actOnMatches(session.key ?? "", group, this.#query, id));
     const label = texts.in(session.lang).actOnMatches(this.#matches);
     // The first match's own commands would be misleading tooltips.
-    const sections = this.actionsOn(first.id).map((all) => all.map((it) => ({ ...it, script: label })));
+    const sections = this.actionsOn(first.id).map((all) =>
+      all.map((it) => ({ ...it, script: label })),
+    );
     void this.openActions({ label, sections, scriptOf }, currentTarget);
   }
 
@@ -144,7 +146,13 @@ export class PendingSearchElement extends PendingElement {
   }
 
   #search(offset: number, limit: number): { total: number; rows: PendingRow[] } {
-    return this.#engine.searchPending(this.session.key ?? "", this.group, this.#query, offset, limit);
+    return this.#engine.searchPending(
+      this.session.key ?? "",
+      this.group,
+      this.#query,
+      offset,
+      limit,
+    );
   }
 
   #changed(): void {

@@ -11,23 +11,7 @@ export default {
     "pelscope runs Redis Streams in this tab and needs its .wasm file. Check the connection, and that this browser and site allow WebAssembly.",
   partFailed: "This part of the page could not load. Check the connection.",
   reload: "Reload",
-  tour: {
-    title: "Redis Streams, live in this tab",
-    target: (id: string, owner: string | null, group: string) =>
-      `${owner === null ? `${id} is waiting to be claimed` : `${owner} is working on ${id}`} in ${group}. What next?`,
-    noTarget: "Pick a mode. An entry of orders is delivered to alice first.",
-    release: "Hand it back",
-    finish: "Ack and delete",
-    modes: {
-      SILENT: "not counted",
-      FAIL: "counted",
-      FATAL: "marked poison",
-      KEEPREF: "others dangle",
-      DELREF: "others drop it",
-      ACKED: "once all finish",
-    },
-    compare: (command: string) => `Compare the ${command} modes side by side`,
-  },
+
   simulation: "Simulation",
   server: {
     label: "Server",

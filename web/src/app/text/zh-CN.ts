@@ -13,23 +13,6 @@ export default {
     "pelscope 在这个标签页里运行 Redis 流，需要它的 .wasm 文件。请检查网络连接，并确认浏览器和网站允许 WebAssembly。",
   partFailed: "页面的这一部分无法加载，请检查网络连接。",
   reload: "重新加载",
-  tour: {
-    title: "Redis 流，就在这个标签页里运行",
-    target: (id, owner, group) =>
-      `${group} 组的 ${owner === null ? `${id} 正等待认领` : `${owner} 已读取 ${id}，但还没处理完`}。接下来呢？`,
-    noTarget: "选一种模式，会先向 alice 投递 orders 的一个条目。",
-    release: "交还",
-    finish: "确认并删除",
-    modes: {
-      SILENT: "不计入次数",
-      FAIL: "计入次数",
-      FATAL: "标为毒消息",
-      KEEPREF: "其他组悬空",
-      DELREF: "其他组丢弃",
-      ACKED: "都确认才删",
-    },
-    compare: (command) => `并排对比 ${command} 的各种模式`,
-  },
   simulation: "模拟",
   server: {
     label: "服务器",

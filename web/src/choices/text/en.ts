@@ -8,7 +8,8 @@ const PRONOUNS = new Map<Worker, string>([
 const they = (worker: Worker) => PRONOUNS.get(worker) ?? "The worker";
 
 export default {
-  works: (worker: string, id: string, group: string) => `${worker} is working on ${id} for ${group}`,
+  works: (worker: string, id: string, group: string) =>
+    `${worker} is working on ${id} for ${group}`,
   silent: (worker: string, id: string, time: string) => `${worker} has held ${id} for ${time}`,
   waits: (id: string, group: string) => `${id} is waiting to be claimed in ${group}`,
   dangles: (id: string, group: string) => `${id} is pending in ${group}, with no data`,

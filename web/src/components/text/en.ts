@@ -97,7 +97,7 @@ export default {
   pending: "Pending",
   inactive: "Inactive",
   transitions: "Transitions",
-  
+
   untouched: "The last step moved nothing here.",
   holds: "This group is why ACKED kept the entry.",
   stays: "stays",

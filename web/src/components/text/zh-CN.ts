@@ -89,7 +89,7 @@ export default {
   pending: "待处理",
   inactive: "不活跃",
   transitions: "状态转换",
-  
+
   untouched: "上一步没有改变这里的条目。",
   holds: "ACKED 因为这个组而保留了条目。",
   stays: "保持",
