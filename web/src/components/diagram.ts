@@ -94,9 +94,9 @@ export class DiagramElement extends SessionElement {
       </span>`;
   }
 
-  #label({ cause, detail, at, align = "", lit }: Arrow): TemplateResult {
+  #label({ cause, detail, at, align, lit }: Arrow): TemplateResult {
     return html`
-      <span class="label ${align} ${lit ? "lit" : ""}" aria-hidden="true" .style=${placed(at)}>
+      <span class="label ${align ?? ""} ${lit ? "lit" : ""}" aria-hidden="true" .style=${placed(at)}>
         ${cause === "spared" ? "ACKED" : causeName(this.t, cause)}
         ${detail ? html`<small>${detail}</small>` : nothing}
       </span>`;
