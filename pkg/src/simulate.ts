@@ -1,13 +1,15 @@
 import type * as Types from "../wasm/types.js";
 import { loadTools } from "./load-tools.js";
-import { defaultGroup, defaultPolicy, defaultWorkload } from "./simulate-presets.js";
+import { defaultGroup, defaultPolicy, defaultServer, defaultWorkload } from "./simulate-presets.js";
 
 export type {
   AckPolicy,
+  ClaimWith,
   GroupSample,
   GroupTotals,
   HandBack,
   Policy,
+  PolicyChoices,
   Recovery,
   RunEnding,
   RunReport,
@@ -16,6 +18,7 @@ export type {
   SimulationRefusal,
   SimulationReport,
   SimulationSettings,
+  TrimPolicy,
   WorkerGroup,
   Workload,
 } from "../wasm/types.js";
@@ -25,6 +28,8 @@ export * from "./simulate-presets.js";
 export interface Scenario {
   /** Ignored: a preset has one. */
   id?: string;
+  /** The server of each policy that names none. The default is "redis-8.8". */
+  server?: Types.ServerName;
   workload?: Partial<Omit<Types.Workload, "groups">> & { groups?: Partial<Types.WorkerGroup>[] };
   policies?: Partial<Types.Policy>[];
 }
@@ -42,8 +47,7 @@ interface Job<Result> {
   free(): void;
 }
 
-/** Few, since one XADD may have 800 blocked workers read again. */
-const STEPS_AT_A_TIME = 100;
+const STEPS_AT_A_TIME = 500;
 const SLICE_MS = 30;
 
 /**
@@ -54,7 +58,7 @@ export async function simulate(
   scenario: Scenario = {},
   options: SimulateOptions = {},
 ): Promise<Types.SimulationReport> {
-  const settings = json(withDefaults(scenario));
+  const settings = json(await withDefaults(scenario));
   const { Simulation } = await loadTools();
   return finish<Types.SimulationReport>(new Simulation(settings), options);
 }
@@ -65,9 +69,24 @@ export async function historyAt(
   moment: Types.SimulationMoment,
   options: SimulateOptions = {},
 ): Promise<string> {
-  const given = [json(withDefaults(scenario)), json({ ...moment })] as const;
+  const given = [json(await withDefaults(scenario)), json({ ...moment })] as const;
   const { SimulationReplay } = await loadTools();
   return finish(new SimulationReplay(...given), options);
+}
+
+/** The choices that a server can run, for each setting of a policy. Every server has the first. */
+export async function policyChoices(server: Types.ServerName): Promise<Types.PolicyChoices> {
+  const choices = (await loadTools()).policyChoices(String(server));
+  if (!choices) throw new RangeError(`There is no server ${JSON.stringify(server)}.`);
+  return choices;
+}
+
+/** `policy`, with the first of the `choices` in place of each setting that is not among them. */
+export function fitPolicy(policy: Types.Policy, choices: Types.PolicyChoices): Types.Policy {
+  const lacking = Object.entries<string[]>(choices).filter(
+    ([name, offered]) => !offered.includes(policy[name as keyof Types.PolicyChoices]),
+  );
+  return { ...policy, ...Object.fromEntries(lacking.map(([name, [first]]) => [name, first])) };
 }
 
 async function finish<Result>(job: Job<Result>, options: SimulateOptions): Promise<Result> {
@@ -89,14 +108,21 @@ async function finish<Result>(job: Job<Result>, options: SimulateOptions): Promi
 }
 
 /** Whatever is of the wrong kind is passed on as it is, for the engine to refuse. */
-function withDefaults(scenario: Scenario): unknown {
+async function withDefaults(scenario: Scenario): Promise<unknown> {
   if (!isRecord(scenario as unknown)) throw new TypeError("scenario must be an object.");
-  const { id: _, workload = {}, policies = [{}], ...unknown } = scenario;
-  const groups = each(defaultGroup, workload?.groups ?? [{}]);
+  const { id: _, server = defaultServer, workload = {}, policies = [{}], ...unknown } = scenario;
+  const given = workload?.groups ?? [{}];
+  const groups = Array.isArray(given) ? given.map((group) => fill(defaultGroup, group)) : given;
+  const tools = await loadTools();
+  const completePolicy = (policy: Partial<Types.Policy>) => {
+    const choices = tools.policyChoices(String(policy?.server ?? server));
+    return fill(choices ? fitPolicy(defaultPolicy, choices) : defaultPolicy, policy);
+  };
   return {
     ...unknown,
+    server,
     workload: fill(defaultWorkload, isRecord(workload) ? { ...workload, groups } : workload),
-    policies: each(defaultPolicy, policies),
+    policies: Array.isArray(policies) ? policies.map(completePolicy) : policies,
   };
 }
 
@@ -108,10 +134,6 @@ function fill(defaults: object, given: unknown): unknown {
   if (!isRecord(given)) return given;
   const present = Object.entries(given).filter(([, value]) => value !== undefined);
   return { ...defaults, ...Object.fromEntries(present) };
-}
-
-function each(defaults: object, given: unknown): unknown {
-  return Array.isArray(given) ? given.map((item) => fill(defaults, item)) : given;
 }
 
 /** JSON would turn NaN and Infinity into `null`, which some settings take to mean "never". */

@@ -70,6 +70,36 @@ test("edits run at once and withdraw the preset's claim, which its link restores
   assert.equal(await policy("A").getByLabel("On failure").inputValue(), "silent");
 });
 
+test("a simulation's own settings are in the address, through a reload and Back", async (t) => {
+  const page = await open(t, "#simulate");
+  await set(page, "Messages", "200");
+  await row(page, /^All messages/, "200", "200", "200");
+  assert.match(page.url(), /#simulate\/own\//);
+  await page.reload();
+  await row(page, /^All messages/, "200", "200", "200");
+  await page.getByRole("button", { name: "Open A in the playground" }).click();
+  await page.getByLabel("Command", { exact: true }).waitFor();
+  await page.goBack();
+  await row(page, /^All messages/, "200", "200", "200");
+  await page.goBack();
+  await heading(page, /^Poison loops/);
+  await page.evaluate(() => location.assign("#simulate/own/%7B%22work"));
+  await page.getByText("may have been cut short").waitFor();
+});
+
+test("a policy offers what its server can run, and a disabled field blocks nothing", async (t) => {
+  const page = await open(t, "#simulate/threshold");
+  const policy = page.getByRole("group", { name: "Policy A" });
+  await policy.getByLabel("Server").selectOption("redis-7.2");
+  const offered = policy.getByLabel("Acknowledge with").getByRole("option");
+  await eventually(async () => assert.deepEqual(await offered.allInnerTexts(), ["XACK", "NOACK"]));
+  assert.equal(await policy.getByLabel("Claim with").inputValue(), "sweep");
+  await set(policy, "Retry cap (deliveries)", "0");
+  await page.getByText("must be a whole number").waitFor();
+  await policy.getByLabel("Acknowledge with").selectOption("noack");
+  await page.getByRole("columnheader", { name: /Redis 7.2 · NOACK/ }).waitFor();
+});
+
 test("a bad setting is named, and the results stay", async (t) => {
   const page = await open(t, "#simulate/noack");
   await heading(page, /^NOACK loses/);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createPlayground } from "pelscope";
-import { historyAt, presets, simulate } from "pelscope/simulate";
+import { historyAt, policyChoices, presets, simulate } from "pelscope/simulate";
 
 const preset = (id) => presets.find((other) => other.id === id);
 
@@ -33,6 +33,27 @@ const points = {
   threshold([short, long]) {
     assert.ok(short.processedTwice > 50);
     assert.deepEqual([long.processedTwice, long.finished], [0, 1000]);
+  },
+  outage([hasty, pending]) {
+    assert.ok(hasty.deadLetteredHealthy > 100);
+    assert.equal(pending.finished, 1000);
+  },
+  delay([short, long]) {
+    assert.ok(short.deadLetteredHealthy > 10);
+    assert.equal(long.finished, 1000);
+  },
+  trim([plain, acked], { runs }) {
+    const longest = runs.map(({ samples }) => Math.max(...samples.map(({ length }) => length)));
+    assert.ok(plain.lost > 50 && longest[0] === 100 && longest[1] > 150);
+    assert.equal(acked.finished, 1000);
+  },
+  sweep([nobody, sweeper], { runs }) {
+    assert.ok(nobody.inProgress > 0 && runs.every(({ ending }) => ending === "atRest"));
+    assert.equal(sweeper.finished, 1000);
+  },
+  upgrade([old, current]) {
+    assert.deepEqual([old.finished, current.finished], [1000, 1000]);
+    assert.ok(old.recovery.meanMs > 9000 && current.recovery.meanMs < 500);
   },
 };
 
@@ -91,6 +112,31 @@ test("a moment opens in a playground with the state that was sampled", async () 
       }
     }
   }
+});
+
+test("each server runs its own defaults, and refuses what it lacks", async () => {
+  for (const server of ["redis-7.0", "redis-8.6", "valkey-9.1"]) {
+    const scenario = { server, workload: { messages: 100, failurePercent: 10 } };
+    assert.equal((await simulate(scenario)).runs[0].totals[0].finished, 100);
+    const pg = await createPlayground({
+      history: await historyAt(scenario, { policy: 0, atMs: 3000 }),
+    });
+    assert.equal(pg.server, server);
+    assert.deepEqual((await policyChoices(server)).onFailure, ["nothing"]);
+    await assert.rejects(simulate({ server, policies: [{ onFailure: "fail" }] }), {
+      message: /^policies.0.onFailure needs Redis 8.8, and the server is /,
+    });
+  }
+  await assert.rejects(simulate({ server: "redis-8.2" }), /no server redis-8.2.*nearest is/);
+});
+
+test("the totals say why the streams show other figures", async () => {
+  const tooSoon = { ...preset("threshold"), policies: [{ claimAfterMs: 50, maxDeliveries: 2 }] };
+  const { endedMs, totals } = (await simulate(tooSoon)).runs[0];
+  const history = await historyAt(tooSoon, { policy: 0, atMs: endedMs });
+  const { text } = (await createPlayground({ history })).run("XLEN dead:billing");
+  assert.equal(text, `(integer) ${totals[0].deadLetters}`);
+  assert.ok(totals[0].deadLetters > 500 && totals[0].deadLettered === 0);
 });
 
 test("a long run reports progress, lets other tasks run and can be cancelled", async () => {

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Policy, SimulationSettings, WorkerGroup } from "pelscope/simulate";
-import { ACKS, badge, differences, handBacks, LETTERS, letter } from "./policies.js";
+import type { ServerName } from "pelscope";
+import type { PolicyChoices, SimulationSettings, WorkerGroup } from "pelscope/simulate";
 import type { Problem } from "./runner.js";
 import type { Text } from "./text/index.js";
 
@@ -15,6 +15,8 @@ const WORKLOAD_FIELDS = [
   "crashes",
   "restarts",
   "downtimeMs",
+  "outageMs",
+  "outageAtMs",
 ] as const;
 const GROUP_FIELDS = ["workers", "processingMs", "batch"] as const;
 
@@ -23,58 +25,12 @@ type Field = keyof Text["fields"];
 export interface Form {
   t: Text;
   settings: SimulationSettings;
+  /** What each server can run, once that has loaded. */
+  choices: Partial<Record<ServerName, PolicyChoices>>;
   /** The path of the setting that was refused. */
   refused: string | undefined;
   /** Applies `change` to a copy of the settings. */
   edit(change: (settings: SimulationSettings) => void): void;
-}
-
-export function policyFields(form: Form): TemplateResult {
-  const { t, settings, edit } = form;
-  const { policies } = settings;
-  const differing = differences(policies);
-  const column = (policy: Policy, index: number): TemplateResult => {
-    const set = (name: keyof Policy) => (value: unknown) =>
-      edit((next) => next.policies.splice(index, 1, { ...policy, [name]: value }));
-    // With NOACK nothing is pending, so there is nothing to hand back, claim or count.
-    const moot = policy.ack === "noack";
-    const choice = (name: "onFailure" | "onShutdown" | "ack", options: Record<string, string>) =>
-      html`<label class=${differing.includes(name) ? "varied" : ""}>
-        <span>${t.fields[name]}</span>
-        <select
-          ?disabled=${moot && name !== "ack"}
-          @change=${(event: Event) => set(name)((event.target as HTMLSelectElement).value)}
-        >
-          ${Object.entries(options).map(
-            ([value, text]) =>
-              html`<option value=${value} .selected=${value === policy[name]}>${text}</option>`,
-          )}
-        </select>
-      </label>`;
-    const optional = (name: "claimAfterMs" | "maxDeliveries", blank: string) =>
-      number(form, `policies.${index}`, name, policy[name], set(name), {
-        blank,
-        moot,
-        differs: differing.includes(name),
-      });
-    const name = t.policy(letter(index));
-    return html`<div class="policy" role="group" aria-label=${name}>
-      <div class="part-head">
-        ${badge(index)} ${remove(form, name, policies, (next) => next.policies.splice(index, 1))}
-      </div>
-      ${choice("onFailure", handBacks(t))} ${choice("onShutdown", handBacks(t))}
-      ${optional("claimAfterMs", t.never)} ${optional("maxDeliveries", t.noCap)}
-      ${choice("ack", ACKS)}
-    </div>`;
-  };
-  const add = () => edit((next) => next.policies.push(...structuredClone(policies.slice(-1))));
-  return html`<section class="card">
-    <div class="part-head">
-      <h3>${t.policies}</h3>
-      <button type="button" class="link" ?disabled=${policies.length >= LETTERS.length} @click=${add}>${t.addPolicy}</button>
-    </div>
-    <div class="policies count-${policies.length}">${policies.map(column)}</div>
-  </section>`;
 }
 
 export function workloadFields(form: Form): TemplateResult {
@@ -84,11 +40,11 @@ export function workloadFields(form: Form): TemplateResult {
     html`<div role="group" aria-label=${t.group(values.name)}>
       <div class="part-head">
         <strong>${t.group(values.name)}</strong>
-        ${remove(form, t.group(values.name), workload.groups, (next) => next.workload.groups.splice(index, 1))}
+        ${removeButton(form, t.group(values.name), workload.groups, (next) => next.workload.groups.splice(index, 1))}
       </div>
       <div class="fields">
         ${GROUP_FIELDS.map((name) =>
-          number(form, `workload.groups.${index}`, name, values[name], (value) =>
+          numberField(form, `workload.groups.${index}`, name, values[name], (value) =>
             edit((next) => next.workload.groups.splice(index, 1, { ...values, [name]: value })),
           ),
         )}
@@ -103,7 +59,7 @@ export function workloadFields(form: Form): TemplateResult {
     </div>
     <div class="fields">
       ${WORKLOAD_FIELDS.map((name) =>
-        number(form, "workload", name, workload[name], (value) =>
+        numberField(form, "workload", name, workload[name], (value) =>
           edit((next) => Object.assign(next.workload, { [name]: value })),
         ),
       )}
@@ -113,28 +69,33 @@ export function workloadFields(form: Form): TemplateResult {
 }
 
 export function describe(problem: Problem, t: Text): string {
+  const fieldName = (setting: string) => t.fields[setting.split(".").at(-1) as Field];
   switch (problem.type) {
-    case "range": {
-      const name = problem.setting.split(".").at(-1) as Field;
-      return t.outOfRange(t.fields[name], problem.min, problem.max);
-    }
+    case "range":
+      return t.outOfRange(fieldName(problem.setting), problem.min, problem.max);
+    case "server":
+      return t.needsServer(fieldName(problem.setting), problem.since, problem.server);
     case "size":
       return t.tooLarge(problem.size, problem.max);
     case "history":
       return t.historyTooLong(problem.steps, problem.megabytes);
     default:
-      // The form cannot make the other refusals.
+      // Only an address that was edited by hand can make the other refusals.
       return t.failed("detail" in problem ? problem.detail : problem.setting);
   }
 }
 
-function number(
+export function numberField(
   { t, refused }: Form,
   parent: string,
   name: Field,
   value: number | null,
   set: (value: number | null) => void,
-  { blank, moot, differs }: { blank?: string; moot?: boolean; differs?: boolean } = {},
+  {
+    blank,
+    disabled,
+    differs,
+  }: { blank?: string | undefined; disabled?: boolean; differs?: boolean } = {},
 ): TemplateResult {
   const invalid = refused === `${parent}.${name}`;
   const change = (event: Event): void => {
@@ -149,7 +110,7 @@ function number(
       inputmode="numeric"
       min="0"
       placeholder=${blank ?? nothing}
-      ?disabled=${moot}
+      ?disabled=${disabled}
       aria-invalid=${invalid}
       aria-describedby=${invalid ? "problem" : nothing}
       .value=${Number.isFinite(value) ? String(value) : ""}
@@ -158,7 +119,7 @@ function number(
   </label>`;
 }
 
-function remove(
+export function removeButton(
   { t, edit }: Form,
   name: string,
   among: unknown[],

@@ -1,26 +1,30 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
-import type { Lang } from "pelscope";
-import { type Preset, presets, type SimulationSettings } from "pelscope/simulate";
+import type { Lang, ServerName } from "pelscope";
+import { policyChoices, presets, type SimulationSettings } from "pelscope/simulate";
 import { define } from "../components/element.js";
 import { request } from "../components/events.js";
 import { styles } from "../styles/index.js";
+import { presetOf, routeOf, same, settingsOf } from "./address.js";
 import chartStyles from "./chart.css?inline";
-import { describe, type Form, policyFields, workloadFields } from "./form.js";
+import { describe, type Form, workloadFields } from "./form.js";
+import { runnable, SERVERS } from "./policies.js";
+import { policyFields } from "./policy-form.js";
 import { type Actions, charts, headline, type Result, type Shown, totals } from "./results.js";
 import { Runner } from "./runner.js";
 import own from "./simulate.css?inline";
 import { type Text, texts } from "./text/index.js";
 
-/** The Simulate tab. Every edit runs the simulation again. */
+/** The Simulate tab. Every edit goes into the address, and runs the simulation again. */
 class Simulate extends LitElement {
   static override styles = styles(own, chartStyles);
   static override properties = { language: {}, route: {} };
   declare language: Lang;
-  /** A preset's ID. */
+  /** What follows `#simulate/` in the address. */
   declare route: string;
 
   readonly #runner = new Runner(this);
-  #preset: Preset | undefined;
+  readonly #choices: Form["choices"] = {};
+  #isAddressDamaged = false;
   #settings: SimulationSettings = presets[0];
   #result: Result | undefined;
   #group = 0;
@@ -39,23 +43,28 @@ class Simulate extends LitElement {
   };
 
   protected override willUpdate(changed: PropertyValues): void {
-    const named = presets.find(({ id }) => id === this.route);
-    // Coming back from another tab keeps the edits.
-    if (!this.#preset || (changed.has("route") && named && named !== this.#preset)) {
-      this.#choose(named ?? presets[0]);
-    }
+    if (!this.hasUpdated) void this.#loadChoices();
+    if (!changed.has("route")) return;
+    // The tab's own link names no settings, so coming back from another tab keeps the edits.
+    if (!this.route) location.replace(`#simulate/${routeOf(this.#settings)}`);
+    const named = this.route ? settingsOf(this.route) : this.#settings;
+    this.#isAddressDamaged = !named;
+    const settings = named ?? this.#settings;
+    if (!this.hasUpdated || !same(settings, this.#settings)) void this.#run(settings);
   }
 
-  #choose(preset: Preset): void {
-    this.#preset = preset;
-    void this.#run(preset);
+  async #loadChoices(): Promise<void> {
+    for (const server of Object.keys(SERVERS) as ServerName[]) {
+      this.#choices[server] = await policyChoices(server);
+    }
+    this.requestUpdate();
   }
 
   async #run(settings: SimulationSettings): Promise<void> {
     this.#settings = settings;
-    const report = await this.#runner.simulate(settings);
+    const report = await this.#runner.simulate(runnable(settings));
     if (!report) return;
-    const preset = presets.find((other) => same(other, settings))?.id;
+    const preset = presetOf(settings)?.id;
     const last = settings.workload.groups.length - 1;
     const before = this.#result;
     if (preset && preset !== before?.preset) this.#group = last;
@@ -71,7 +80,7 @@ class Simulate extends LitElement {
     const shown = this.#shown(texts.in(this.language));
     if (!shown) return;
     const atMs = shown.report.timesMs[shown.moment] ?? 0;
-    const history = await this.#runner.history(shown.settings, { policy, atMs });
+    const history = await this.#runner.history(runnable(shown.settings), { policy, atMs });
     if (history) request(this, "pel-open", { history });
   }
 
@@ -88,11 +97,13 @@ class Simulate extends LitElement {
     const form: Form = {
       t,
       settings: this.#settings,
+      choices: this.#choices,
       refused: problem && "setting" in problem ? problem.setting : undefined,
       edit: (change) => {
         const next = structuredClone(this.#settings);
         change(next);
         void this.#run(next);
+        location.hash = `#simulate/${routeOf(next)}`;
       },
     };
     return html`<nav class="row" aria-label=${t.presetsLabel}>
@@ -101,13 +112,14 @@ class Simulate extends LitElement {
             class="chip"
             href="#simulate/${preset.id}"
             aria-current=${same(preset, this.#settings)}
-            @click=${() => this.#choose(preset)}
+            
           >${t.presets[preset.id].name}</a>`,
         )}
       </nav>
       <div class="columns">
         <div class="results" aria-busy=${share !== undefined}>
-          <div class="card headline" aria-live="polite">
+          ${this.#isAddressDamaged ? html`<p class="note warning" role="alert">${t.damagedAddress}</p>` : nothing}
+<div class="card headline" aria-live="polite">
             ${shown ? headline(shown) : html`<h2>${t.intro}</h2>`}
           </div>
           ${shown ? [charts(shown, this.#actions), totals(shown)] : nothing}
@@ -148,12 +160,6 @@ class Simulate extends LitElement {
       </div>
     </div>`;
   }
-}
-
-function same(a: SimulationSettings, b: SimulationSettings): boolean {
-  const text = ({ workload, policies }: SimulationSettings): string =>
-    JSON.stringify([workload, policies], (_, value) => (Number.isNaN(value) ? "NaN" : value));
-  return text(a) === text(b);
 }
 
 define("pel-simulate", Simulate);

@@ -39,12 +39,18 @@ export function headline({ t, preset, settings, report }: Shown): TemplateResult
     preset && a && b
       ? { title: t.presets[preset].title, point: t.presets[preset].point({ a, b, ...settings }) }
       : { title: t.own.title, point: t.own.point(settings.workload.messages) };
+  const cut = report.runs.map(({ ending, endedMs }, i) =>
+    ending === "stepLimit"
+      ? html`<p class="note warning">${t.cutShort(letter(i), duration(endedMs))}</p>`
+      : nothing,
+  );
   return html`<h2>${title}</h2>
+    ${cut}
     <p>${point}</p>`;
 }
 
 /** The last chart shows the first of these that happened at all. */
-const CHARTED_HARMS = ["lost", "processedTwice", "failedAttempts"] as const;
+const CHARTED_HARMS = ["lost", "deadLetters", "processedTwice", "failedAttempts"] as const;
 
 export function charts(shown: Shown, actions: Actions): TemplateResult {
   const { t, settings, report, group, moment } = shown;
@@ -63,7 +69,11 @@ export function charts(shown: Shown, actions: Actions): TemplateResult {
       pickerLabel: t.momentIn(t.charts[name].title),
       onPick: actions.pickMoment,
     });
-  const befell = (name: keyof GroupTotals) => report.runs.some((run) => run.totals[group]?.[name]);
+  // Dead letters are a harm only if they are not poison.
+  const befell = (name: keyof GroupTotals) =>
+    report.runs.some(
+      (run) => run.totals[group]?.[name === "deadLetters" ? "deadLetteredHealthy" : name],
+    );
   const harm = CHARTED_HARMS.find(befell) ?? "lost";
   const lagRemarks = report.runs.map((run) => {
     const now = run.samples[moment]?.groups[group];
@@ -72,7 +82,7 @@ export function charts(shown: Shown, actions: Actions): TemplateResult {
 
   return html`<section class="card charts" aria-label=${t.overTime}>
     <div class="row legend">
-      ${policyNames(settings.policies, t).map(
+      ${policyNames(settings, t).map(
         (name, i) => html`<span>${badge(i)} ${swatch(i)} ${name}</span>`,
       )}
       <span class="muted"><span class="shade"></span> ${t.producerStopped}</span>
@@ -94,7 +104,8 @@ export function charts(shown: Shown, actions: Actions): TemplateResult {
       ${draw("length", (sample) => sample.length)}
       ${draw(harm, (sample) => sample.groups[group]?.[harm])}
     </div>
-    <div class="row moment">
+    ${report.runs.some((run) => run.totals[group]?.dropped) ? html`<p class="muted">${t.droppedYetFinished}</p>` : nothing}
+<div class="row moment">
       <p><strong>${t.at(seconds(report.timesMs[moment] ?? 0))}</strong> <span class="muted">${t.pickHint}</span></p>
       ${report.runs.map(
         (run, i) =>
@@ -118,7 +129,12 @@ export function totals({ t, settings, report, group }: Shown): TemplateResult {
       ${cells.map((cell) => html`<td>${cell}</td>`)}
     </tr>`;
   const accounts = report.runs.flatMap((run) => run.totals[group] ?? []);
-  const counted = (name: (typeof FATES | typeof COUNTS)[number]): TemplateResult =>
+  // These say why the playground shows other figures, and are left out if it does not.
+  const surprises = [
+    ...(accounts.some((it) => it.deadLetters !== it.deadLettered) ? ["deadLetters" as const] : []),
+    ...(accounts.some((it) => it.dropped) ? (["acknowledged", "dropped"] as const) : []),
+  ];
+  const counted = (name: Row & Exclude<keyof GroupTotals, "recovery">): TemplateResult =>
     row(
       name,
       accounts.map((account) => figure(account[name], HARMS.includes(name))),
@@ -127,7 +143,7 @@ export function totals({ t, settings, report, group }: Shown): TemplateResult {
     html`${recovery ? duration(recovery.meanMs) : "–"}
       ${recovery ? html`<small>${t.longest(duration(recovery.longestMs))}</small>` : nothing}
       ${setBack ? html`<small>${t.recovered(recovery?.messages ?? 0, setBack)}</small>` : nothing}`;
-  const names = policyNames(settings.policies, t);
+  const names = policyNames(settings, t);
   const caption = t.totalsOf(settings.workload.groups[group]?.name ?? "");
 
   return html`<section class="card totals" aria-label=${caption} tabindex="0">
@@ -143,7 +159,7 @@ export function totals({ t, settings, report, group }: Shown): TemplateResult {
           "produced",
           report.runs.map((run) => count(run.produced)),
         )}
-        ${COUNTS.map(counted)} ${row("recovery", accounts.map(recovery))}
+        ${surprises.map(counted)} ${COUNTS.map(counted)} ${row("recovery", accounts.map(recovery))}
         ${row(
           "ended",
           report.runs.map(

@@ -1,9 +1,17 @@
 //! Binds `pelscope::simulation`. Settings come as JSON, in which a misspelt name can be noticed.
 
+use pelscope::redis::Release;
 use pelscope::simulation::{self, Refusal, from_json};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
+
+/// What a server can run, or `undefined` if there is no such server.
+#[wasm_bindgen(js_name = policyChoices)]
+pub fn policy_choices(server: &str) -> JsValue {
+    let choices = Release::from_name(server.as_bytes()).map(simulation::Choices::of);
+    choices.map_or(JsValue::UNDEFINED, |choices| encode(&choices))
+}
 
 #[wasm_bindgen]
 pub struct Simulation(simulation::Simulation);

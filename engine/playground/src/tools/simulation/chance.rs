@@ -4,8 +4,9 @@
 
 use super::settings::Workload;
 
+/// How a worker stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Outage {
+pub(super) enum Stop {
     Crash,
     Restart,
 }
@@ -16,8 +17,8 @@ enum Topic {
     Poison,
     Processing,
     Failure,
-    OutageTime,
-    OutageWorker,
+    StopTime,
+    StopWorker,
 }
 
 /// SplitMix64's step and finalizer.
@@ -68,20 +69,23 @@ impl Workload {
         roll < self.failure_percent.into() || self.is_poison(message)
     }
 
-    pub(super) fn outage_time(&self, outage: Outage, index: u32) -> Option<u32> {
-        let count = match outage {
-            Outage::Crash => self.crashes,
-            Outage::Restart => self.restarts,
-        };
-        (index < count).then(|| {
-            self.spread(Topic::OutageTime, outage as u32, index, count, self.duration_ms())
-        })
+    pub(super) fn is_in_outage(&self, time: u32) -> bool {
+        (self.outage_at_ms..self.outage_at_ms + self.outage_ms).contains(&time)
     }
 
-    /// The worker that an outage hits, counting through all the groups.
-    pub(super) fn outage_worker(&self, outage: Outage, index: u32) -> usize {
+    pub(super) fn stop_time(&self, stop: Stop, index: u32) -> Option<u32> {
+        let count = match stop {
+            Stop::Crash => self.crashes,
+            Stop::Restart => self.restarts,
+        };
+        (index < count)
+            .then(|| self.spread(Topic::StopTime, stop as u32, index, count, self.duration_ms()))
+    }
+
+    /// The worker that a stop hits, counting through all the groups.
+    pub(super) fn stopped_worker(&self, stop: Stop, index: u32) -> usize {
         let workers: u32 = self.groups.iter().map(|group| group.workers).sum();
-        self.draw(Topic::OutageWorker, [outage as u32, index, 0], workers.into()) as usize
+        self.draw(Topic::StopWorker, [stop as u32, index, 0], workers.into()) as usize
     }
 
     /// A point in the `index`th of `count` equal parts of `span`, so never before an earlier one's.

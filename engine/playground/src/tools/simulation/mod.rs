@@ -3,22 +3,24 @@
 //!
 //! Both [`Simulation`] and [`Replay`] work in slices, so that a caller can show progress and stop.
 
+mod accounts;
 mod chance;
-mod ledger;
+mod policy;
+mod refusal;
 mod report;
 mod run;
+mod server;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod wire;
 mod worker;
 
+pub use policy::{AckPolicy, Choices, ClaimWith, HandBack, Policy, TrimPolicy};
+use refusal::check_range;
+pub use refusal::{Refusal, from_json};
 pub use report::{Ending, GroupSample, Recovery, Report, RunReport, Sample, Totals};
 use run::Run;
-use settings::check_range;
-pub use settings::{
-    AckPolicy, HandBack, Moment, Policy, Refusal, Settings, WorkerGroup, Workload, from_json,
-};
+pub use settings::{Moment, Settings, WorkerGroup, Workload};
 
 use crate::base::limits;
 
@@ -35,10 +37,11 @@ pub struct Simulation {
 }
 
 impl Simulation {
+    /// Checks the settings. Nothing runs until [`Self::work`].
     pub fn new(settings: Settings) -> Result<Self, Refusal> {
         settings.check()?;
-        let Settings { workload, policies } = settings;
-        let start = |policy| (Run::new(workload.clone(), policy, false), Vec::new());
+        let Settings { server, workload, policies } = settings;
+        let start = |policy| (Run::new(server, workload.clone(), policy, false), Vec::new());
         let runs = policies.into_iter().map(start).collect();
         let interval = round_down(workload.duration_ms() / FEWEST_SAMPLES);
         Ok(Self { workload, runs, times: Vec::new(), interval })
@@ -96,12 +99,13 @@ pub struct Replay {
 }
 
 impl Replay {
+    /// Checks the settings and the moment. Nothing runs until [`Self::work`].
     pub fn new(settings: Settings, Moment { policy, at_ms }: Moment) -> Result<Self, Refusal> {
         settings.check()?;
-        let Settings { workload, policies } = settings;
+        let Settings { server, workload, policies } = settings;
         check_range("policy", policy, 0, policies.len() as u32 - 1)?;
         check_range("atMs", at_ms, 0, workload.horizon_ms())?;
-        Ok(Self { run: Run::new(workload, policies[policy as usize], true), moment: at_ms })
+        Ok(Self { run: Run::new(server, workload, policies[policy as usize], true), moment: at_ms })
     }
 
     /// Takes about `steps` more steps, and gives the history, once, on reaching the moment.
@@ -113,6 +117,7 @@ impl Replay {
         if too_long { Err(Refusal::HISTORY) } else { Ok(history) }
     }
 
+    /// From 0 to 1.
     pub fn progress(&self) -> f64 {
         f64::from(self.run.now()) / f64::from(self.moment.max(1))
     }

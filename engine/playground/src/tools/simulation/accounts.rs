@@ -6,7 +6,7 @@ use super::settings::Workload;
 
 /// What Redis can still do with a message for the group.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Availability {
     #[default]
     Unread,
     /// In the PEL and in the stream, so it can be claimed.
@@ -25,9 +25,10 @@ pub(super) enum Fate {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Account {
+    /// Those of the outage are left out, so that it changes no message's luck.
     pub failures: u32,
     set_back_at: Option<u32>,
-    standing: Standing,
+    availability: Availability,
     /// The workers that have it in a batch. A claim does not take it from the earlier one.
     holders: u16,
     effects: u8,
@@ -36,12 +37,12 @@ pub(super) struct Account {
 
 impl Account {
     pub fn fate(&self) -> Fate {
-        match self.standing {
+        match self.availability {
             _ if self.effects > 0 => Fate::Finished,
             _ if self.dead_lettered => Fate::DeadLettered,
-            Standing::Unread => Fate::Unread,
-            Standing::Gone if self.holders == 0 => Fate::Lost,
-            Standing::Gone | Standing::Claimable => Fate::InProgress,
+            Availability::Unread => Fate::Unread,
+            Availability::Gone if self.holders == 0 => Fate::Lost,
+            Availability::Gone | Availability::Claimable => Fate::InProgress,
         }
     }
 }
@@ -51,14 +52,19 @@ impl Account {
 pub(super) enum Parting {
     Processed,
     Failed,
+    /// It failed in the outage.
+    Refused,
     Interrupted,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Ledger {
+pub(super) struct GroupAccounts {
     pub processed_twice: u32,
     pub failed_attempts: u32,
-    accounts: Vec<Account>,
+    pub acknowledged: u32,
+    pub dropped: u32,
+    pub dead_letters: u32,
+    messages: Vec<Account>,
     by_fate: [u32; 5],
     claimable: u32,
     recovered: u32,
@@ -66,9 +72,9 @@ pub(super) struct Ledger {
     recovery_longest_ms: u32,
 }
 
-impl Ledger {
+impl GroupAccounts {
     pub fn account(&self, message: u32) -> &Account {
-        &self.accounts[message as usize]
+        &self.messages[message as usize]
     }
 
     pub fn count(&self, fate: Fate) -> u32 {
@@ -80,17 +86,18 @@ impl Ledger {
     }
 
     pub fn added(&mut self) {
-        self.accounts.push(Account::default());
+        self.messages.push(Account::default());
         self.by_fate[Fate::Unread as usize] += 1;
     }
 
-    pub fn moved(&mut self, message: u32, standing: Standing) {
-        self.claimable -= u32::from(self.account(message).standing == Standing::Claimable);
-        self.claimable += u32::from(standing == Standing::Claimable);
-        self.change(message, |account| account.standing = standing);
+    pub fn moved(&mut self, message: u32, availability: Availability) {
+        self.claimable -= u32::from(self.account(message).availability == Availability::Claimable);
+        self.claimable += u32::from(availability == Availability::Claimable);
+        self.change(message, |account| account.availability = availability);
     }
 
     pub fn dead_lettered(&mut self, message: u32) {
+        self.dead_letters += 1;
         self.change(message, |account| account.dead_lettered = true);
     }
 
@@ -101,7 +108,7 @@ impl Ledger {
     pub fn let_go(&mut self, message: u32, parting: Parting, now: u32) {
         let before = *self.account(message);
         self.processed_twice += u32::from(parting == Parting::Processed && before.effects == 1);
-        self.failed_attempts += u32::from(parting == Parting::Failed);
+        self.failed_attempts += u32::from(matches!(parting, Parting::Failed | Parting::Refused));
         if let (Parting::Processed, 0, Some(since)) = (parting, before.effects, before.set_back_at)
         {
             self.recovered += 1;
@@ -121,7 +128,7 @@ impl Ledger {
 
     pub fn totals(&self, workload: &Workload) -> Totals {
         let count = |holds: &dyn Fn(u32, &Account) -> bool| {
-            (0..).zip(&self.accounts).filter(|&(message, account)| holds(message, account)).count()
+            (0..).zip(&self.messages).filter(|&(message, account)| holds(message, account)).count()
                 as u32
         };
         Totals {
@@ -130,6 +137,9 @@ impl Ledger {
             lost: self.count(Fate::Lost),
             in_progress: self.count(Fate::InProgress),
             unread: self.count(Fate::Unread),
+            acknowledged: self.acknowledged,
+            dropped: self.dropped,
+            dead_letters: self.dead_letters,
             processed_twice: self.processed_twice,
             dead_lettered_healthy: count(&|message, account| {
                 account.fate() == Fate::DeadLettered && !workload.is_poison(message)
@@ -147,7 +157,7 @@ impl Ledger {
     }
 
     fn change(&mut self, message: u32, edit: impl FnOnce(&mut Account)) {
-        let account = &mut self.accounts[message as usize];
+        let account = &mut self.messages[message as usize];
         self.by_fate[account.fate() as usize] -= 1;
         edit(account);
         self.by_fate[account.fate() as usize] += 1;

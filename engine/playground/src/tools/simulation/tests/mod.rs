@@ -1,21 +1,28 @@
-use pelscope_redis::Id;
+use pelscope_redis::{Id, Release};
 
-use super::chance::{Outage, mix};
-use super::ledger::Fate;
-use super::wire::STREAM;
+use super::accounts::Fate;
+use super::chance::{Stop, mix};
+use super::server::STREAM;
 use super::*;
+
+mod history;
 
 const HAND_BACKS: [HandBack; 4] =
     [HandBack::Nothing, HandBack::Silent, HandBack::Fail, HandBack::Fatal];
-const ACKS: [AckPolicy; 5] =
-    [AckPolicy::Xack, AckPolicy::NoAck, AckPolicy::KeepRef, AckPolicy::DelRef, AckPolicy::Acked];
 const CAREFUL: Policy = Policy {
     on_failure: HandBack::Fail,
     on_shutdown: HandBack::Silent,
     claim_after_ms: Some(5000),
     max_deliveries: Some(3),
     ack: AckPolicy::Xack,
+    server: None,
+    retry_delay_ms: 0,
+    claim_with: ClaimWith::Read,
+    sweep_every_ms: 1000,
+    max_len: None,
+    trim: TrimPolicy::Plain,
 };
+const SERVER: Release = Release::Redis88;
 
 /// One worker that takes exactly 1 ms over each of `messages`, which come one a second.
 fn calm(messages: u32) -> Workload {
@@ -29,6 +36,8 @@ fn calm(messages: u32) -> Workload {
         crashes: 0,
         restarts: 0,
         downtime_ms: 100,
+        outage_at_ms: 0,
+        outage_ms: 0,
         drain_ms: 60_000,
     }
 }
@@ -44,7 +53,7 @@ impl Dice {
     fn workload(&mut self) -> Workload {
         let groups = (0..self.pick(&[1, 2, 3])).map(|index| WorkerGroup {
             name: format!("g{index}"),
-            workers: self.pick(&[1, 2, 5]),
+            workers: self.pick(&[1, 2, 5, 12]),
             processing_ms: self.pick(&[10, 30, 120]),
             batch: self.pick(&[1, 4]),
         });
@@ -58,23 +67,35 @@ impl Dice {
             crashes: self.pick(&[0, 3, 40]),
             restarts: self.pick(&[0, 3, 40]),
             downtime_ms: self.pick(&[0, 50, 700]),
+            outage_at_ms: self.pick(&[0, 100]),
+            outage_ms: self.pick(&[0, 0, 150]),
             drain_ms: self.pick(&[0, 300, 2000]),
         }
     }
 
     fn policy(&mut self) -> Policy {
+        let older = self.pick(&Release::ALL);
+        let server = self.pick(&[None, None, Some(older)]);
+        let choices = Choices::of(server.unwrap_or(SERVER));
         Policy {
-            on_failure: self.pick(&HAND_BACKS),
-            on_shutdown: self.pick(&HAND_BACKS),
+            server,
+            on_failure: self.pick(&choices.on_failure),
+            retry_delay_ms: self.pick(&[0, 0, 70]),
+            on_shutdown: self.pick(&choices.on_shutdown),
             claim_after_ms: self.pick(&[None, Some(0), Some(40), Some(500)]),
+            claim_with: self.pick(&choices.claim_with),
+            sweep_every_ms: self.pick(&[15, 200]),
             max_deliveries: self.pick(&[None, Some(1), Some(3)]),
-            ack: self.pick(&ACKS),
+            ack: self.pick(&choices.ack),
+            max_len: self.pick(&[None, None, Some(5)]),
+            trim: self.pick(&choices.trim),
         }
     }
 }
 
 fn report(workload: &Workload, policies: &[Policy], slice: u32) -> Report {
-    let settings = Settings { workload: workload.clone(), policies: policies.to_vec() };
+    let settings =
+        Settings { server: SERVER, workload: workload.clone(), policies: policies.to_vec() };
     let mut simulation = Simulation::new(settings).unwrap();
     let mut progress = 0.0;
     loop {
@@ -99,8 +120,8 @@ fn fates(totals: &Totals) -> [u32; 5] {
 fn dead_letters(run: &Run, group: &str) -> Vec<Id> {
     let key = format!("dead:{group}");
     let entries = run
-        .wire
         .server
+        .redis
         .stream(key.as_bytes())
         .into_iter()
         .flat_map(|stream| stream.entries().iter());
@@ -108,22 +129,22 @@ fn dead_letters(run: &Run, group: &str) -> Vec<Id> {
     sources.map(|source| Id::from_printed(source).unwrap()).collect()
 }
 
-/// Works out each message's fate from the server and the workers' hands, and compares the ledger.
+/// Works out each message's fate from the server and the workers' hands, and compares the accounts.
 fn audit(run: &Run, workload: &Workload, policy: Policy) -> Vec<Totals> {
-    let stream = run.wire.server.stream(STREAM).unwrap();
+    let stream = run.server.redis.stream(STREAM).unwrap();
     let totals = run.report(Vec::new()).totals;
     for (index, settings) in workload.groups.iter().enumerate() {
         let group = stream.groups().get(settings.name.as_bytes()).unwrap();
         let dead = dead_letters(run, &settings.name);
         let workers = || run.workers.iter().filter(|worker| worker.group == index);
         let mut counted = [0; 5];
-        for (message, id) in (0..).zip(&run.wire.ids) {
+        for (message, id) in (0..).zip(&run.server.ids) {
             let kept = stream.entries().get(id).is_some();
             let delivered = *id <= group.cursor();
             let held = workers().any(|worker| worker.batch.iter().any(|held| held.id == *id));
-            let fate = run.wire.ledgers[index].account(message).fate();
+            let fate = run.server.accounts[index].account(message).fate();
             let expected = match () {
-                // Only the workers know this, but they cannot finish poison or what they never got.
+                // The server cannot show this. `history.rs` checks it against the commands.
                 () if fate == Fate::Finished && delivered && !workload.is_poison(message) => fate,
                 () if dead.contains(id) => Fate::DeadLettered,
                 () if held || kept && group.pending().get(id).is_some() => Fate::InProgress,
@@ -134,7 +155,8 @@ fn audit(run: &Run, workload: &Workload, policy: Policy) -> Vec<Totals> {
             counted[expected as usize] += 1;
         }
         assert_eq!(fates(&totals[index]), counted);
-        if matches!(policy.ack, AckPolicy::Xack | AckPolicy::Acked) {
+        let trims_safely = policy.max_len.is_none() || policy.trim == TrimPolicy::Acked;
+        if matches!(policy.ack, AckPolicy::Xack | AckPolicy::Acked) && trims_safely {
             assert_eq!(totals[index].lost, 0, "{workload:?} {policy:?}");
         }
         if policy.ack == AckPolicy::NoAck {
@@ -150,7 +172,7 @@ fn every_message_is_accounted_for_in_each_group() {
     for seed in 0..300 {
         let mut dice = Dice(seed);
         let (workload, policy) = (dice.workload(), dice.policy());
-        let mut run = Run::new(workload.clone(), policy, false);
+        let mut run = Run::new(SERVER, workload.clone(), policy, false);
         for part in 1..=4 {
             assert!(run.run_until(workload.horizon_ms() * part / 4, &mut { u32::MAX }));
             for totals in audit(&run, &workload, policy) {
@@ -158,7 +180,7 @@ fn every_message_is_accounted_for_in_each_group() {
             }
         }
         assert!(run.ending().is_some());
-        assert_eq!(run.wire.produced(), workload.messages);
+        assert_eq!(run.server.produced(), workload.messages);
     }
     assert!(seen.iter().all(|&count| count > 1000), "each fate is exercised: {seen:?}");
 }
@@ -192,7 +214,7 @@ fn the_workload_has_what_it_was_asked_for() {
         let workload = Workload { poison, crashes: 9, per_second: 3000, ..calm(messages) };
         assert_eq!((0..messages).filter(|&n| workload.is_poison(n)).count() as u32, poison);
         let arrivals: Vec<_> = (0..).map_while(|n| workload.arrival(n)).collect();
-        let crashes: Vec<_> = (0..).map_while(|n| workload.outage_time(Outage::Crash, n)).collect();
+        let crashes: Vec<_> = (0..).map_while(|n| workload.stop_time(Stop::Crash, n)).collect();
         assert_eq!((arrivals.len() as u32, crashes.len()), (messages, 9));
         for times in [arrivals, crashes] {
             assert!(times.is_sorted() && times.last() < Some(&workload.duration_ms()));
@@ -251,7 +273,8 @@ fn an_endless_loop_ends_by_the_clock_or_the_step_limit() {
     assert_eq!((run.ending, run.ended_ms, run.totals[0].in_progress), (Ending::TimeUp, 3000, 1));
 
     let mut simulation =
-        Simulation::new(Settings { workload, policies: vec![policy, CAREFUL] }).unwrap();
+        Simulation::new(Settings { server: SERVER, workload, policies: vec![policy, CAREFUL] })
+            .unwrap();
     simulation.runs[0].0.step_limit = 100;
     let report = simulation.work(u32::MAX).unwrap();
     assert_eq!([report.runs[0].ending, report.runs[1].ending], [Ending::StepLimit, Ending::AtRest]);
@@ -266,4 +289,30 @@ fn a_long_tail_is_sampled_evenly_and_within_bounds() {
     assert!((MOST_SAMPLES / 2..=MOST_SAMPLES + 1).contains(&times.len()));
     assert_eq!((times.last(), runs[0].samples.len()), (Some(&901_001), times.len()));
     assert!((0..).zip(&times[..times.len() - 1]).all(|(index, &ms)| ms == index * times[1]));
+}
+
+#[test]
+fn an_outage_spends_the_retries_unless_they_are_delayed() {
+    let workload = Workload { outage_ms: 2000, ..calm(1) };
+    let hasty = only_run(&workload, CAREFUL).totals.remove(0);
+    assert_eq!((hasty.dead_lettered_healthy, hasty.failed_attempts), (1, 3));
+    let patient = only_run(&workload, Policy { retry_delay_ms: 1000, ..CAREFUL }).totals.remove(0);
+    assert_eq!((patient.finished, patient.dead_letters), (1, 0));
+}
+
+#[test]
+fn a_sweeper_retries_up_to_the_same_cap_and_then_rests() {
+    let policy = Policy { on_failure: HandBack::Nothing, claim_with: ClaimWith::Sweep, ..CAREFUL };
+    let run = only_run(&Workload { poison: 1, ..calm(1) }, policy);
+    assert_eq!((fates(&run.totals[0]), run.ending), ([0, 1, 0, 0, 0], Ending::AtRest));
+    assert_eq!(run.totals[0].failed_attempts, 3);
+}
+
+#[test]
+fn workers_that_wait_their_turn_still_take_work_at_once() {
+    let group = WorkerGroup { name: "g".into(), workers: 200, processing_ms: 1000, batch: 1 };
+    let workload = Workload { groups: vec![group], per_second: 100, restarts: 30, ..calm(600) };
+    let samples = only_run(&workload, CAREFUL).samples;
+    assert!(samples.iter().all(|sample| sample.groups[0].lag == 0));
+    assert!(samples.iter().any(|sample| sample.groups[0].pending > 90));
 }
