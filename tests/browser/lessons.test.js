@@ -30,6 +30,7 @@ test("a learner predicts, errs, undoes, passes, and finds it kept", async (t) =>
   await checkAccessibility(page);
   await click(page, "link", "Start the first lesson");
 
+  await click(page, "button", "Make a prediction");
   await click(page, "button", "2 entries: 1-0 is removed");
   await see(page, "Not quite.");
   await see(page, "(integer) 3");
@@ -82,6 +83,8 @@ test("every lesson opens from its link, fits a phone, and can be passed", async 
 test("a prediction is about the set-up, whatever has been typed since", async (t) => {
   const page = await open(t, `#lessons/${third.id}`);
   await command(page, "XADD orders 9-0 item rug");
+  await see(page, "Rescue alice's orders");
+  await click(page, "button", "Predict");
   await click(page, "button", "Nothing");
   await see(page, "Right.");
   assert.match(await page.locator("pel-prediction pre").last().innerText(), /\(nil\)$/);
@@ -102,6 +105,8 @@ test("lessons load only when opened, and Chinese only when chosen", async (t) =>
     (await Promise.all(bodies)).some((body) => body.includes(text));
   const page = await open(t, "", { before });
   await command(page, "PING");
+  const engines = [];
+  page.on("request", (request) => request.url().endsWith(".wasm") && engines.push(request.url()));
   assert.equal(await downloaded(first.title), false);
 
   await click(page, "link", "Lessons");
@@ -116,6 +121,7 @@ test("lessons load only when opened, and Chinese only when chosen", async (t) =>
   await click(page, "button", "中文");
   await see(page, "读到不等于做完");
   await see(page, "已达成 1 / 3 个目标");
+  assert.deepEqual(engines, []);
 });
 
 for (const [name, options] of Object.entries({
@@ -127,8 +133,10 @@ for (const [name, options] of Object.entries({
     await page.locator(`a[href="#lessons/${third.id}"]`).waitFor();
     await checkAccessibility(page);
     await page.locator(`a[href="#lessons/${third.id}"]`).click();
+    await page.locator("pel-lesson .stage > .primary").click();
     await page.locator("pel-prediction .options button").first().click();
-    for (const summary of await page.locator("pel-lesson summary").all()) await summary.click();
+    for (const summary of await page.locator("pel-lesson .after summary").all())
+      await summary.click();
     await page
       .locator("pel-lesson pel-prompt")
       .getByLabel(/^(Command|命令)$/)
@@ -138,6 +146,41 @@ for (const [name, options] of Object.entries({
     await checkAccessibility(page);
   });
 }
+
+for (const viewport of [NARROW, { width: 1366, height: 650 }]) {
+  test(`at ${viewport.width} px, a trap and a pass are in view with the prompt`, async (t) => {
+    const page = await open(t, `#lessons/${third.id}`, { viewport });
+    const prompt = page.locator("pel-lesson").getByLabel("Command", { exact: true });
+    const inView = (locator) =>
+      eventually(async () => {
+        const { y, height } = await locator.boundingBox();
+        assert.ok(height > 0 && y >= 0 && y + height <= viewport.height);
+      });
+    await click(page, "button", "Your task");
+    await page.getByText("Hint", { exact: true }).click();
+    await command(page, "XACK orders billing 1-0");
+    for (const part of [trap(page), prompt]) await inView(part);
+    await click(page, "button", "Undo that step");
+    await solve(page, third);
+    for (const part of [page.getByText("Lesson complete"), prompt]) await inView(part);
+  });
+}
+
+test("a lesson shows one part at a time, and keeps its answers when it is left", async (t) => {
+  const page = await open(t, `#lessons/${first.id}`);
+  await see(page, "The task works on Redis 7.0 or later, and on Valkey.");
+  await click(page, "button", "Make a prediction");
+  await page.getByText("Three orders are in the stream").waitFor({ state: "detached" });
+  await click(page, "button", "2 entries: 1-0 is removed");
+  await click(page, "link", "All lessons");
+  await see(page, "The task needs Redis 8.8 or later.");
+  await page.goBack();
+  await see(page, "Not quite.");
+
+  await page.getByText("In production").click();
+  const href = await page.getByRole("link", { name: "worker-8.8.py" }).getAttribute("href");
+  assert.match(await (await fetch(href)).text(), /XNACK/);
+});
 
 test("an unknown link says so above the list", async (t) => {
   const page = await open(t, "#lessons/nope");
@@ -201,10 +244,16 @@ test("an embedded lesson is judged, tells its host, and stores nothing", async (
     <script type="module" src="pelscope.js"></script>
     <main><h1>Host</h1><pel-scope lesson="nope"></pel-scope><pel-scope lesson="${third.id}"></pel-scope></main>
     <script>addEventListener("pel-lesson-passed", (event) => document.title = event.detail.id)</script>`;
-  const page = await open(t, `${await serve({ files: { "host.html": html } })}host.html`);
+  const engines = [];
+  const before = (page) =>
+    page.on("request", (request) => request.url().endsWith(".wasm") && engines.push(request.url()));
+  const page = await open(t, `${await serve({ files: { "host.html": html } })}host.html`, {
+    before,
+  });
   await see(page, "There is no lesson called “nope”.");
   await solve(page, third);
   await eventually(async () => assert.equal(await page.title(), third.id));
   assert.equal(await page.evaluate(() => localStorage.length + sessionStorage.length), 0);
+  assert.equal(engines.length, 1);
   await checkAccessibility(page);
 });

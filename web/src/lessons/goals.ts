@@ -1,5 +1,5 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
-import { type GoalResult, judge, type Lesson, type Sprung, type Verdict } from "pelscope/lessons";
+import { judge, type Lesson, type Sprung, type Verdict } from "pelscope/lessons";
 import { define, SessionElement } from "../components/element.js";
 import { icon } from "../components/icons.js";
 import { styles } from "../styles/index.js";
@@ -10,7 +10,10 @@ import { type Text, texts } from "./text/index.js";
 
 const LONGEST_LINE = 200;
 
-/** The task, and how each goal stands after every step. Its children show once it is passed. */
+/**
+ * Judges the lesson after every step, and fires `judged` with the verdict. It stands beside the
+ * prompt, so that a trap or a pass is seen where it was typed. Its children show after a pass.
+ */
 export class GoalsElement extends SessionElement {
   static override styles = styles(shared, own);
   static override properties: PropertyDeclarations = { lesson: { attribute: false } };
@@ -23,48 +26,25 @@ export class GoalsElement extends SessionElement {
   #failure: string | undefined;
 
   protected override willUpdate(): void {
-    const { branch, position } = this.session.overview;
-    const point = `${branch} ${position}`;
+    const { branch, position, now } = this.session.overview;
+    const point = `${branch} ${position} ${now}`;
     if (point === this.#asked) return;
     this.#asked = point;
     void this.#judge(point);
   }
 
   protected override render(): TemplateResult {
-    const { lesson } = this;
     const t = texts.in(this.session.lang, this);
-    const { passed, trap, goals } = this.#verdict ?? {};
-    const unjudged = (id: string) => ({ id, met: false, done: [], left: [] });
-    const results = goals ?? Object.keys(lesson.goals).map(unjudged);
-    const met = results.filter((goal) => goal.met).length;
+    const { passed, trap, goals = [] } = this.#verdict ?? {};
+    const met = goals.filter((goal) => goal.met).length;
+    const status = passed ? t.passed : t.goalsMet(met, Object.keys(this.lesson.goals).length);
     return html`
-      <div class="card stack ${passed ? "passed" : ""}">
-        <div class="heading">
-          <h3>${t.task}</h3>
-          <span class="muted count" role="status">${passed ? t.passed : t.goalsMet(met, results.length)}</span>
-        </div>
-        <p>${prose(lesson.task)}</p>
-        <ul>${results.map((goal, index) => this.#goal(t, goal, index + 1))}</ul>
-        ${trap ? this.#trap(t, trap) : nothing}
-        ${this.#failure ? html`<p class="note warning" role="alert">${t.notJudged(this.#failure)}</p>` : nothing}
-        ${passed ? html`<slot class="heading"></slot>` : nothing}
-        <details ?hidden=${passed}><summary>${t.hint}</summary><p>${prose(lesson.hint)}</p></details>
-      </div>`;
-  }
-
-  #goal(t: Text, { id, met, done, left }: GoalResult, number: number): TemplateResult {
-    const entry = (entry: string) =>
-      html` <span class="pill acknowledged">${icon("acknowledged")}${entry}</span>`;
-    const partly = done.length > 0 && left.length > 0;
-    return html`
-      <li class=${met ? "met" : ""}>
-        <span class="badge" aria-hidden="true">${met ? icon("acknowledged") : number}</span>
-        <p>
-          <span class="unseen">${met ? t.met : t.open}</span>
-          ${prose(this.lesson.goals[id])}
-          ${partly ? html`<span class="parts">${done.map(entry)} <span class="pill unread">${t.open} ${left.join(", ")}</span></span>` : nothing}
-        </p>
-      </li>`;
+      <div class="heading ${passed ? "passed" : "muted"}" ?hidden=${Boolean(trap)}>
+        <span role="status">${passed ? icon("acknowledged") : nothing} ${status}</span>
+        ${passed ? html`<slot></slot>` : nothing}
+      </div>
+      ${trap ? this.#trap(t, trap) : nothing}
+      ${this.#failure ? html`<p class="trap" role="alert">${t.notJudged(this.#failure)}</p>` : nothing}`;
   }
 
   #trap(t: Text, { id, step }: Sprung): TemplateResult {
@@ -96,6 +76,7 @@ export class GoalsElement extends SessionElement {
       (trap && this.session.attempt(() => this.session.playground.step(trap.step).line)) ?? "";
     this.#culprit = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line;
     this.requestUpdate();
+    this.dispatchEvent(new CustomEvent("judged", { detail: this.#verdict }));
     if (passed && !wasPassed) {
       const detail = { id: this.lesson.id };
       this.dispatchEvent(

@@ -14,6 +14,7 @@ import { icon } from "../components/icons.js";
 import { styles } from "../styles/index.js";
 import own from "./index.css?inline";
 import { LessonElement } from "./lesson.js";
+import { serverNeeded } from "./parts.js";
 import { markDone, type Progress, readProgress } from "./progress.js";
 import shared from "./prose.css?inline";
 import { prose } from "./prose.js";
@@ -74,6 +75,7 @@ export class LessonsElement extends LitElement {
           <div>
             <h3>${lesson.title}</h3>
             <p class="muted">${prose(lesson.summary)}</p>
+            ${lesson.servers.includes("valkey-9.1") ? nothing : html`<p class="muted server">${serverNeeded(t, lesson)}</p>`}
             ${done.has(lesson.id) ? html`<span class="unseen">${t.done}</span>` : nothing}
           </div>
         </a>

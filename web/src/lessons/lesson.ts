@@ -7,22 +7,30 @@ import {
   type TemplateResult,
 } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { type Lesson, loadLessons } from "pelscope/lessons";
+import { type Lesson, loadLessons, type Verdict } from "pelscope/lessons";
 import { createOn } from "../../../pkg/src/create.js";
 import { loadTools } from "../../../pkg/src/load-tools.js";
+import "../components/console.js";
+import type { ConsoleElement } from "../components/console.js";
 import { define } from "../components/element.js";
 import { Session } from "../components/session.js";
 import { langOf, loadTranslations } from "../components/translations.js";
 import "../components/more-panels.js";
 import "../components/workspace.js";
-import type { WorkspaceElement } from "../components/workspace.js";
+
 import { styles } from "../styles/index.js";
 import "./goals.js";
 import own from "./lesson.css?inline";
+import { further, serverNeeded, task } from "./parts.js";
 import "./prediction.js";
+import type { Quiz } from "./prediction.js";
 import shared from "./prose.css?inline";
-import { prose, scriptLines } from "./prose.js";
+import { prose } from "./prose.js";
 import { type Text, texts } from "./text/index.js";
+
+const PANELS = "scene pending consumers stream life timeline clock";
+const STAGES = ["story", "predict", "task"] as const;
+type Stage = (typeof STAGES)[number];
 
 /** What is needed to carry on after the element has been out of the document. */
 interface Work {
@@ -43,11 +51,16 @@ export class LessonElement extends LitElement {
     fill: { type: Boolean, reflect: true },
   };
   declare lessonId: string;
-  /** Keeps the workspace as tall as the window, and in view, where there is room. */
+  /** Makes the lesson as tall as the window, where there is room. */
   declare fill: boolean;
   #lesson: Lesson | undefined;
   #session: Session | undefined;
   #work: Work | undefined;
+  #stage: Stage = "story";
+  #quiz: Quiz = { index: 0, answers: [] };
+  #verdict: Verdict | undefined;
+  /** The point in the history at the last verdict. */
+  #position: number | undefined;
   #problem: ((t: Text) => string) | undefined;
   /** Counts loads, so that one that has been overtaken gives way. */
   #loads = 0;
@@ -77,6 +90,10 @@ export class LessonElement extends LitElement {
     if (changed.has("lessonId")) {
       this.#close();
       this.#work = undefined;
+      this.#verdict = undefined;
+      this.#position = undefined;
+      this.#stage = "story";
+      this.#quiz = { index: 0, answers: [] };
     }
     if (changed.has("lessonId") || changed.has("lang")) void this.#load();
   }
@@ -89,54 +106,81 @@ export class LessonElement extends LitElement {
   }
 
   #layout(t: Text, lesson: Lesson, session: Session): TemplateResult {
-    const toPrompt = () => this.#workspace?.focusPrompt();
+    const stageButton = (stage: Stage) => html`
+      <button aria-current=${stage === this.#stage ? "step" : nothing} @click=${() => this.#show(stage)}>${t.stages[stage]}</button>`;
+    const toPrompt = () => this.#console?.focusPrompt();
     const toProduction = () => this.#openProduction()?.querySelector("summary")?.focus();
     return html`
-      <div class="lesson">
-        <div class="brief">
-          <div class="card stack">
+      <div class="lesson ${this.#stage}">
+        <div class="text">
+          <div class="brief card stack">
             <slot name="above"></slot>
             <h2>${lesson.title}</h2>
-            ${lesson.situation.map((paragraph) => html`<p>${prose(paragraph)}</p>`)}
+            <div class="stages" role="group" aria-label=${t.stagesLabel}>${STAGES.map(stageButton)}</div>
+            <div class="stage stack" tabindex="-1">${this.#content(t, lesson, session)}</div>
           </div>
-          <div class="card">
-            <pel-prediction .session=${session} .lesson=${lesson} @finished=${toPrompt}></pel-prediction>
-          </div>
+          <div class="after stack">${further(t, lesson, (line) => this.#console?.fillPrompt(line))}</div>
         </div>
-        <pel-workspace .session=${session} ?fill=${this.fill}>
-          <pel-goals slot="intro" .session=${session} .lesson=${lesson} @undone=${toPrompt} @pel-lesson-passed=${this.#openProduction}>
+        <pel-console .session=${session}>
+          <pel-goals
+            slot="guide"
+            .session=${session}
+            .lesson=${lesson}
+            @judged=${this.#judged}
+            @undone=${toPrompt}
+            @pel-lesson-passed=${this.#openProduction}
+          >
             <button class="link" @click=${toProduction}>${t.production}</button>
             <slot name="next"></slot>
           </pel-goals>
-        </pel-workspace>
-        <div class="after stack">
-          <details class="card production">
-            <summary>${t.production}</summary>
-            <ul class="stack">${lesson.production.map((advice) => html`<li>${prose(advice)}</li>`)}</ul>
-          </details>
-          <details class="card">
-            <summary>${t.setup}</summary>
-            <div class="stack"><pre class="code">${scriptLines(lesson.setup)}</pre></div>
-          </details>
-          <details class="card">
-            <summary>${t.solutions}</summary>
-            <div class="stack">
-              <p class="muted">${t.fillsPrompt}</p>
-              ${[lesson.solution, ...lesson.alternatives].map((script, index) => this.#route(t.route(index + 1), script))}
-            </div>
-          </details>
-        </div>
+        </pel-console>
+        <pel-workspace .session=${session} panels=${PANELS}></pel-workspace>
       </div>`;
   }
 
-  #route(name: string, script: string): TemplateResult {
-    const line = (line: string) =>
-      html`<button class="quiet mono" @click=${() => this.#workspace?.fillPrompt(line)}>${line}</button>`;
-    return html`<div class="route"><h3>${name}</h3>${script.split("\n").map(line)}</div>`;
+  #content(t: Text, lesson: Lesson, session: Session): TemplateResult {
+    switch (this.#stage) {
+      case "story":
+        return html`
+          ${lesson.situation.map((paragraph) => html`<p>${prose(paragraph)}</p>`)}
+          <p class="muted">${serverNeeded(t, lesson)}</p>
+          <button class="primary" @click=${() => this.#moveOn("predict")}>${t.toPrediction}</button>`;
+      case "predict":
+        return html`
+          <pel-prediction .session=${session} .lesson=${lesson} .quiz=${this.#quiz} @finished=${() => this.#moveOn("task")}></pel-prediction>`;
+      case "task":
+        return task(t, lesson, this.#verdict);
+    }
   }
 
-  get #workspace(): WorkspaceElement | null {
-    return this.renderRoot.querySelector<WorkspaceElement>("pel-workspace");
+  #show(stage: Stage): void {
+    this.#stage = stage;
+    this.requestUpdate();
+  }
+
+  /** The button that was pressed goes, and would take the focus with it. */
+  async #moveOn(stage: Stage): Promise<void> {
+    this.#show(stage);
+    await this.updateComplete;
+    this.renderRoot.querySelector(".brief")?.scrollIntoView({ block: "nearest" });
+    if (stage === "task") await this.#console?.focusPrompt();
+    else this.renderRoot.querySelector<HTMLElement>(".stage")?.focus();
+  }
+
+  /** A learner who starts to type has started the task. */
+  async #judged({ detail }: CustomEvent<Verdict | null>): Promise<void> {
+    const [before, position = 0] = [this.#position, this.#session?.overview.position];
+    const hasMoved = before !== undefined && position > before;
+    this.#verdict = detail ?? undefined;
+    this.#position = position;
+    this.#show(hasMoved ? "task" : this.#stage);
+    await this.updateComplete;
+    // On a phone, what was just drawn can push the prompt off the screen.
+    if (this.#console?.matches(":focus-within")) this.#console.scrollIntoView({ block: "nearest" });
+  }
+
+  get #console(): ConsoleElement | null {
+    return this.renderRoot.querySelector<ConsoleElement>("pel-console");
   }
 
   #openProduction(): HTMLDetailsElement | null {

@@ -13,26 +13,31 @@ interface Answer {
   reply: string;
 }
 
+/** How far a learner has got. The lesson keeps it, since this element comes and goes. */
+export interface Quiz {
+  index: number;
+  answers: Answer[];
+}
+
 /** A lesson's questions, one at a time. It fires `finished` when the learner moves on. */
 export class PredictionElement extends SessionElement {
   static override styles = styles(shared, own);
-  static override properties: PropertyDeclarations = { lesson: { attribute: false } };
+  static override properties: PropertyDeclarations = {
+    lesson: { attribute: false },
+    quiz: { attribute: false },
+  };
   declare lesson: Lesson;
-  readonly #answers = new Map<number, Answer>();
-  #index = 0;
+  declare quiz: Quiz;
 
   protected override render(): unknown {
     const t = texts.in(this.session.lang, this);
     const { predictions } = this.lesson;
-    const prediction = predictions[this.#index];
+    const prediction = predictions[this.quiz.index];
     if (!prediction) return nothing;
-    const answer = this.#answers.get(this.#index);
+    const answer = this.quiz.answers[this.quiz.index];
     return html`
       <div class="stack">
-        <div class="heading">
-          <h3>${t.predict}</h3>
-          ${predictions.length > 1 ? html`<span class="muted">${t.question(this.#index + 1, predictions.length)}</span>` : nothing}
-        </div>
+        ${predictions.length > 1 ? html`<p class="muted">${t.question(this.quiz.index + 1, predictions.length)}</p>` : nothing}
         <p id="question" tabindex="-1">${prose(prediction.question)}</p>
         <pre class="code">${scriptLines(prediction.script)}</pre>
         <div class="options" role="group" aria-labelledby="question">
@@ -58,7 +63,7 @@ export class PredictionElement extends SessionElement {
   }
 
   #outcome(t: Text, { reply }: Answer): TemplateResult {
-    const index = this.#index;
+    const index = this.quiz.index;
     const more = index + 1 < this.lesson.predictions.length;
     const onward = () => (more ? this.#show(index + 1) : this.dispatchEvent(new Event("finished")));
     return html`
@@ -79,13 +84,13 @@ export class PredictionElement extends SessionElement {
       fork.seek(session.floor);
       const reply = fork.runScript(script).at(-1)?.text ?? "";
       fork.free();
-      this.#answers.set(this.#index, { chosen, reply });
+      this.quiz.answers[this.quiz.index] = { chosen, reply };
     });
     this.requestUpdate();
   }
 
   #show(index: number): void {
-    this.#index = index;
+    this.quiz.index = index;
     this.requestUpdate();
     this.renderRoot.querySelector<HTMLElement>("#question")?.focus();
   }

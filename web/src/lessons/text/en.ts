@@ -17,8 +17,13 @@ export default {
     newer: "Some progress was saved by a newer pelscope. It is kept, but not shown here.",
   },
 
-  predict: "Predict",
-  question: (number: number, all: number) => `${number} of ${all}`,
+  stagesLabel: "Parts of the lesson",
+  stages: { story: "Story", predict: "Predict", task: "Your task" },
+  anyServer: (oldest: string) => `The task works on Redis ${oldest} or later, and on Valkey.`,
+  needsServer: (oldest: string) => `The task needs Redis ${oldest} or later.`,
+  toPrediction: "Make a prediction",
+
+  question: (number: number, all: number) => `Question ${number} of ${all}`,
   right: "Right.",
   wrong: "Not quite.",
   rightAnswer: "the right answer",
@@ -28,7 +33,6 @@ export default {
   earlierQuestion: "Previous question",
   toTask: "On to the task",
 
-  task: "Your task",
   goalsMet: (met: number, all: number) => `${met} of ${all} goals met`,
   met: "Met:",
   open: "To do:",
@@ -38,6 +42,7 @@ export default {
   notJudged: (cause: string) => `Your work could not be checked. ${cause}`,
 
   production: "In production",
+  workers: "Whole workers to copy, in Node and Python, for Redis 7.2 and 8.8:",
   setup: "How this was set up",
   solutions: "Solutions",
   route: (number: number) => `Route ${number}`,

@@ -18,7 +18,11 @@ export default {
     newer: "部分进度由更新版本的 pelscope 保存，已原样保留，但不在此显示。",
   },
 
-  predict: "先猜一猜",
+  stagesLabel: "本课的各个部分",
+  stages: { story: "情境", predict: "先猜一猜", task: "你的任务" },
+  anyServer: (oldest: string) => `任务适用于 Redis ${oldest} 及以上版本，也适用于 Valkey。`,
+  needsServer: (oldest: string) => `任务需要 Redis ${oldest} 及以上版本。`,
+  toPrediction: "开始预测",
   question: (number: number, all: number) => `第 ${number} 题，共 ${all} 题`,
   right: "答对了。",
   wrong: "不对。",
@@ -29,7 +33,6 @@ export default {
   earlierQuestion: "上一题",
   toTask: "开始任务",
 
-  task: "你的任务",
   goalsMet: (met: number, all: number) => `已达成 ${met} / ${all} 个目标`,
   met: "已达成：",
   open: "待完成：",
@@ -39,6 +42,7 @@ export default {
   notJudged: (cause: string) => `无法检查你的操作。${cause}`,
 
   production: "在生产环境中",
+  workers: "可直接复制的完整工作进程，有 Node 和 Python 版本，分别适用于 Redis 7.2 和 8.8：",
   setup: "这个场景是怎么搭建的",
   solutions: "参考解法",
   route: (number: number) => `解法 ${number}`,
