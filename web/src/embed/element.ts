@@ -168,11 +168,11 @@ export class PelScope extends Base {
   async #create(): Promise<{ view: Element; embed?: Embed }> {
     this.#started = this.script;
     const lessonId = this.getAttribute("lesson");
-    const wasm = import("../../../pkg/src/load.js").then(({ loadCore }) => loadCore());
     if (lessonId !== null) {
-      await Promise.all([import("../lessons/lesson.js"), wasm]);
+      await import("../lessons/lesson.js");
       return { view: Object.assign(make("pel-lesson"), { lessonId, lang: this.#lang }) };
     }
+    const wasm = import("../../../pkg/src/load.js").then(({ loadCore }) => loadCore());
     const [{ createEmbed }] = await Promise.all([import("./embed.js"), wasm]);
     const earlier = await this.#earlier();
     const embed = await createEmbed({

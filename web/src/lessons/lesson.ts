@@ -169,8 +169,12 @@ export class LessonElement extends LitElement {
 
   /** A learner who starts to type has started the task. */
   async #judged({ detail }: CustomEvent<Verdict | null>): Promise<void> {
-    const [before, position = 0] = [this.#position, this.#session?.overview.position];
-    const hasMoved = before !== undefined && position > before;
+    if (!this.#session) return;
+    const {
+      floor,
+      overview: { position },
+    } = this.#session;
+    const hasMoved = position > (this.#position ?? floor);
     this.#verdict = detail ?? undefined;
     this.#position = position;
     this.#show(hasMoved ? "task" : this.#stage);

@@ -44,7 +44,8 @@ impl Playground {
                 own.jump
                     .into_iter()
                     .for_each(|(before, after)| moves.add_jump(before, after, self));
-                own.marked.iter().for_each(|id| moves.add_marks(id, self));
+                let cursor_before = own.jump.map_or(ledger.cursor, |(before, _)| before);
+                own.marked.iter().for_each(|id| moves.add_marks(id, cursor_before, self));
                 moves.add_removed(&removed, self);
                 if !moves.list.is_empty() || own.holds || !removed.is_empty() {
                     let (key, group, deleted) = (key.clone(), name.clone(), removed.len() as u32);
@@ -146,7 +147,7 @@ impl Moves<'_> {
         self.add(None, to, Cause::Other(OtherCause::Added), id, 1);
     }
 
-    fn add_marks(&mut self, id: Id, playground: &Playground) {
+    fn add_marks(&mut self, id: Id, cursor_before: Id, playground: &Playground) {
         let Some(row) = self.row(id) else { return };
         let mut marks = self.ledger.marks_of(id).peekable();
         let mut newest_first = Vec::new();
@@ -155,7 +156,7 @@ impl Moves<'_> {
                 mark.cause,
                 Cause::Record(PendingReason::Delivered) | Cause::Other(OtherCause::NoAck)
             );
-            let cursor = if is_read { Id::MIN } else { self.ledger.cursor };
+            let cursor = if is_read { Id::MIN } else { cursor_before };
             let from = self.ledger.standing_after(
                 marks.peek().copied(),
                 id,
