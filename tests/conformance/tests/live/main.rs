@@ -5,4 +5,5 @@ mod harness;
 mod lessons;
 mod printing;
 mod rebuild;
+mod substitutes;
 mod transcripts;

@@ -428,6 +428,14 @@ impl<'a> Claim<'a> {
                 later.all(|(_, record)| record.owner.as_deref() != Some(&actors[0]))
                     || self.repeats()
             }
+            BoundLeftOut => {
+                let Detail::Id(bound) = *detail else { return None };
+                let is_replied = ids_in(change.reply.as_ref()?).contains(&bound);
+                let is_one_key = values(&change.words, Role::Key).len() == 1;
+                is_history_read
+                    && group?.pending.contains_key(&bound)
+                    && !(is_replied && is_one_key)
+            }
             DanglingReread => is_history_read && self.replied_id() && !is_stored && now.is_some(),
             DanglingSkipped => self.has("CLAIM") && !is_stored && now.is_some(),
             NoAckIgnoredOnHistory => is_history_read && self.has("NOACK"),

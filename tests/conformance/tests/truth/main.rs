@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pelscope::explain::Kind;
 use pelscope::{Playground, Start};
-use pelscope_conformance::generate::episode;
+use pelscope_conformance::generate::episode_on;
 use pelscope_conformance::shrink::shrink;
 use pelscope_conformance::{Input, Script};
 use pelscope_redis::{Release, Server};
@@ -49,10 +49,10 @@ fn require(holds: bool, kind: impl ToString, particulars: impl FnOnce() -> Strin
 /// The first step at which `check` finds something untrue, counted from 1, and what it finds.
 fn first_fault(
     script: &Script,
-    release: Release,
     check: &dyn Fn(&Taken) -> Verdict,
 ) -> Option<(usize, (String, String))> {
-    let mut playground = Playground::starting(Start { release, now: script.start }).unwrap();
+    let mut playground =
+        Playground::starting(Start { release: script.release, now: script.start }).unwrap();
     let mut watcher = Watcher::default();
     for (count, input) in (1..).zip(&script.inputs) {
         let before = playground.server().clone();
@@ -82,16 +82,15 @@ fn for_each_step(usual: u64, check: impl Fn(&Taken) -> Verdict) {
     for seed in 0..episodes {
         let other = Release::ALL[seed as usize / 4 % Release::ALL.len()];
         let release = if seed % 4 == 3 { other } else { Release::default() };
-        let mut script = episode(seed);
-        let Some((count, (kind, _))) = first_fault(&script, release, &check) else { continue };
+        let mut script = episode_on(release, seed);
+        let Some((count, (kind, _))) = first_fault(&script, &check) else { continue };
         script.inputs.truncate(count);
         faults.entry(kind.clone()).or_insert_with(|| {
-            let fault = |script: &Script| {
-                first_fault(script, release, &check).filter(|(_, fault)| fault.0 == kind)
-            };
+            let fault =
+                |script: &Script| first_fault(script, &check).filter(|(_, fault)| fault.0 == kind);
             let short = shrink(script, |script| fault(script).map(|(count, _)| count));
             let (_, (_, particulars)) = fault(&short).unwrap();
-            format!("{kind}, on {}: {particulars}\n{short}", release.name())
+            format!("{kind}: {particulars}\n{short}")
         });
     }
     assert!(faults.is_empty(), "\n{}", faults.into_values().collect::<Vec<_>>().join("\n"));

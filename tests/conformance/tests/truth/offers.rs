@@ -108,7 +108,7 @@ fn does_as_labelled(taken: &Taken, fact: &Fact, offer: &Suggestion, trial: &Tria
         }
         ("create", _) => was.is_none() && group.is_some(),
         ("help", _) => !trial.fork.last_step()?.text().is_empty(),
-        // What each substitute leaves behind is checked in tests/substitutes.rs.
+        // What each substitute leaves behind is checked in live/substitutes.rs.
         ("substitute", _) => {
             return Some(
                 !trial.fork.last_step()?.facts().iter().any(|it| it.detail == fact.detail),

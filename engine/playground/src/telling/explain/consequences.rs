@@ -1,5 +1,6 @@
 //! The facts that no event states, because they follow from what the ledger remembers.
 
+use pelscope_redis::commands::{self, Role};
 use pelscope_redis::event::{GroupReason, PendingReason};
 use pelscope_redis::{Bytes, Event, Id};
 
@@ -23,6 +24,7 @@ impl Reading<'_> {
                 Kind::NotPendingAcknowledged => {
                     self.add_earlier_claims(&fact, Kind::AcknowledgedLate)
                 }
+                Kind::Reread => self.add_bound_left_out(&fact),
                 Kind::PendingSummary | Kind::PendingList => self.add_dangling_count(&fact),
                 _ => {}
             }
@@ -127,6 +129,23 @@ impl Reading<'_> {
         }
         if !fact.ids.is_empty() {
             self.push(fact);
+        }
+    }
+
+    /// A history read starts after its ID, which surprises if the consumer holds that entry too.
+    fn add_bound_left_out(&mut self, reread: &Fact) {
+        let words = self.step.words();
+        let bound = commands::Reading::of(&words).filter(|_| self.has_one_command).and_then(|it| {
+            let place = it.values(Role::Key).position(|key| *key == *reread.key)?;
+            Id::from_argument(it.values(Role::After).nth(place)?)
+        });
+        let group = self.step.server().group(&reread.key, reread.group());
+        if let Some((id, group)) = bound.zip(group)
+            && group.record(id).is_some_and(|it| it.owner.as_ref() == reread.actors.first())
+            && !reread.ids.contains(id)
+        {
+            let group = reread.groups.first();
+            self.push(Fact::new(Kind::BoundLeftOut, &reread.key, group, Detail::Id(id)));
         }
     }
 
