@@ -9,7 +9,6 @@ export type {
   GroupTotals,
   HandBack,
   Policy,
-  PolicyChoices,
   Recovery,
   RunEnding,
   RunReport,
@@ -33,6 +32,11 @@ export interface Scenario {
   workload?: Partial<Omit<Types.Workload, "groups">> & { groups?: Partial<Types.WorkerGroup>[] };
   policies?: Partial<Types.Policy>[];
 }
+
+/** The choices that a server can run, for each setting of a policy that has choices. */
+export type PolicyChoices = {
+  [Name in "onFailure" | "onShutdown" | "claimWith" | "ack" | "trim"]: Types.Policy[Name][];
+};
 
 export interface SimulateOptions {
   /** Called now and then with the share that is done, and at the end with 1. */
@@ -74,17 +78,17 @@ export async function historyAt(
   return finish(new SimulationReplay(...given), options);
 }
 
-/** The choices that a server can run, for each setting of a policy. Every server has the first. */
-export async function policyChoices(server: Types.ServerName): Promise<Types.PolicyChoices> {
+/** What a server can run. Every server has the first choice of each setting. */
+export async function policyChoices(server: Types.ServerName): Promise<PolicyChoices> {
   const choices = (await loadTools()).policyChoices(String(server));
   if (!choices) throw new RangeError(`There is no server ${JSON.stringify(server)}.`);
   return choices;
 }
 
 /** `policy`, with the first of the `choices` in place of each setting that is not among them. */
-export function fitPolicy(policy: Types.Policy, choices: Types.PolicyChoices): Types.Policy {
+export function fitPolicy(policy: Types.Policy, choices: PolicyChoices): Types.Policy {
   const lacking = Object.entries<string[]>(choices).filter(
-    ([name, offered]) => !offered.includes(policy[name as keyof Types.PolicyChoices]),
+    ([name, offered]) => !offered.includes(policy[name as keyof PolicyChoices]),
   );
   return { ...policy, ...Object.fromEntries(lacking.map(([name, [first]]) => [name, first])) };
 }

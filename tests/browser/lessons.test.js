@@ -177,7 +177,7 @@ test("a lesson shows one part at a time, and keeps its answers when it is left",
   await page.goBack();
   await see(page, "Not quite.");
 
-  await page.getByText("In production").click();
+  await page.locator("summary", { hasText: "In production" }).click();
   const href = await page.getByRole("link", { name: "worker-8.8.py" }).getAttribute("href");
   assert.match(await (await fetch(href)).text(), /XNACK/);
 });

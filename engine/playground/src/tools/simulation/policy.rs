@@ -99,7 +99,6 @@ pub enum TrimPolicy {
 
 /// The choices that a server can run, for each setting of a [`Policy`]. Every server has the first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "PolicyChoices"))]
 #[serde(rename_all = "camelCase")]
 pub struct Choices {
     /// For `onFailure`.
