@@ -128,7 +128,7 @@ fn servers_are_compared_by_the_steps_that_they_answer_differently() {
     comparison.run("XNACK s billing FAIL IDS 1 1-0").unwrap();
     assert_eq!(
         titles(&mut comparison),
-        ["This server refuses step 9", "The servers differ from step 9"]
+        ["This server refuses step 9", "The servers first differ at step 9"]
     );
 }
 
