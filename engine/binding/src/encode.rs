@@ -4,15 +4,17 @@ use pelscope::RestoreError;
 use pelscope::catalogue::Catalogue;
 use pelscope::limits::Limit;
 use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
+
 use wasm_bindgen::prelude::*;
 use web_sys::DomException;
 
-const SERIALIZER: Serializer =
-    Serializer::new().serialize_missing_as_null(true).serialize_large_number_types_as_bigints(true);
+use crate::values::Builder;
 
+/// 64-bit integers become `bigint`, bytes a `Uint8Array`, and what is absent `null`.
 pub fn to_js(value: &impl Serialize) -> JsValue {
-    value.serialize(&SERIALIZER).unwrap_or_else(|error| wasm_bindgen::throw_val(error.into()))
+    let mut builder = Builder::default();
+    let Ok(()) = value.serialize(&mut builder);
+    builder.finish()
 }
 
 /// The web's usual error for a limit, so that callers can tell it from their own mistakes.

@@ -7,6 +7,7 @@ mod input;
 mod steps;
 #[cfg(feature = "tools")]
 mod tools;
+mod values;
 mod views;
 mod walkthrough;
 

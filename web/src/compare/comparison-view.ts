@@ -9,6 +9,7 @@ import type { Change } from "../components/model.js";
 import { submits } from "../components/prompt.js";
 import transcript from "../components/transcript.css?inline";
 import { noticesView, spoken } from "../components/transcript.js";
+import "../scene/scene.js";
 import { styles } from "../styles/index.js";
 import {
   type ColumnSteps,
@@ -102,7 +103,7 @@ export class ComparisonElement extends SessionElement<Comparison> {
         </div>
         <div class="outcome">${verdictView(column)}</div>
         <p class="use">${useWhen ? html`<b>${text.useWhen}</b> ${useWhen}` : nothing}</p>
-        <div class="picture"></div>
+        <div class="picture"><pel-scene compact .session=${session}></pel-scene></div>
         <div class="steps" data-label=${label}>${this.#steps(column, index, all)}</div>
         <div class="tables" data-label=${label}>${tablesView(session, this.session.columns)}</div>
       </div>`;
