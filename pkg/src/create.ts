@@ -1,5 +1,6 @@
 import type { ServerName } from "../wasm/types.js";
 import { loadCatalogue, loadCore } from "./load.js";
+import type { WasmSource } from "./load-wasm.js";
 import { type Lang, Playground, wholeNumber } from "./playground.js";
 
 export interface PlaygroundOptions {
@@ -11,6 +12,8 @@ export interface PlaygroundOptions {
   lang?: Lang | undefined;
   /** What `save()` returned. It is replayed strictly, and carries its own start time and server. */
   history?: string | undefined;
+  /** The file `pelscope/wasm`, for a bundle that has moved away from it. Only one is ever loaded. */
+  wasm?: WasmSource | undefined;
 }
 
 type LoadEngine = typeof loadCore;
@@ -30,7 +33,7 @@ export function createPlayground(options: PlaygroundOptions = {}): Promise<Playg
 /** @internal A tool can read only a playground that lives in its own build. */
 export async function createOn(load: LoadEngine, options: PlaygroundOptions): Promise<Playground> {
   const { now, server, lang = "en", history } = options;
-  const [{ Engine }, catalogue] = await Promise.all([load(), loadCatalogue(lang)]);
+  const [{ Engine }, catalogue] = await Promise.all([load(options.wasm), loadCatalogue(lang)]);
   if (history !== undefined) return new Playground(Engine.restore(history, catalogue));
   const start = now === undefined ? undefined : wholeNumber("now", now);
   return new Playground(new Engine(start, server && String(server), catalogue));

@@ -1,8 +1,8 @@
 import * as tools from "../wasm/core/core.js";
-import { loader } from "./load-wasm.js";
+import { loader, type WasmSource } from "./load-wasm.js";
 
 /** The engine with its tools. In the package this is the same wasm file that `loadCore` loads. */
-export const loadTools: () => Promise<typeof tools> = loader(
+export const loadTools: (wasm?: WasmSource) => Promise<typeof tools> = loader(
   tools,
   () => new URL("../wasm/core/core_bg.wasm", import.meta.url),
 );

@@ -1,32 +1,42 @@
+/** The engine's wasm: its bytes, its address or, where there is no page, its path. */
+export type WasmSource = Uint8Array | ArrayBuffer | URL | string;
+
 interface Glue {
-  default(options: { module_or_path: URL | Uint8Array }): Promise<unknown>;
+  default(options: { module_or_path: WasmSource }): Promise<unknown>;
 }
 
 // A variable, so that bundlers for the browser do not look for the module.
 const NODE_FILES = "node:fs/promises";
 
 /** Node's `fetch` does not read files. */
-async function source(url: URL): Promise<URL | Uint8Array> {
-  if (url.protocol !== "file:") return url;
+async function source(wasm: WasmSource): Promise<WasmSource> {
+  if (typeof wasm !== "string" && !("href" in wasm)) return wasm;
+  const address = String(wasm);
+  const isPath = !globalThis.location && !/^[a-z]{2,}:/.test(address);
+  if (!isPath && !address.startsWith("file:")) return address;
   const { readFile } = await import(/* @vite-ignore */ /* webpackIgnore: true */ NODE_FILES);
-  return readFile(url);
+  return readFile(isPath ? address : new URL(address));
 }
 
 const loading = new Map<Glue["default"], Promise<unknown>>();
 
 /** A function that initialises a wasm-pack module once, or tries again if that failed. */
-export function loader<Module extends Glue>(module: Module, url: () => URL): () => Promise<Module> {
+export function loader<Module extends Glue>(
+  module: Module,
+  url: () => URL,
+): (wasm?: WasmSource) => Promise<Module> {
   const init = module.default;
-  async function load(): Promise<unknown> {
+  async function load(wasm?: WasmSource): Promise<unknown> {
     try {
-      return await init({ module_or_path: await source(url()) });
+      // Awaited first, so that `loading` has this attempt before a failure removes it.
+      return await init({ module_or_path: await source((await wasm) ?? url()) });
     } catch (error) {
       loading.delete(init);
       throw error;
     }
   }
-  return async () => {
-    if (!loading.has(init)) loading.set(init, load());
+  return async (wasm) => {
+    if (!loading.has(init)) loading.set(init, load(wasm));
     await loading.get(init);
     return module;
   };

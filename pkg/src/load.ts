@@ -1,9 +1,9 @@
 import init, { Engine } from "../wasm/core/core.js";
-import { loader } from "./load-wasm.js";
+import { loader, type WasmSource } from "./load-wasm.js";
 import type { Lang } from "./playground.js";
 
 /** The engine: all that an embed needs. */
-export const loadCore: () => Promise<{ Engine: typeof Engine }> = loader(
+export const loadCore: (wasm?: WasmSource) => Promise<{ Engine: typeof Engine }> = loader(
   // Not `import *`, for which a bundler adds a helper file that the wasm must wait for.
   { default: init, Engine },
   () => new URL("../wasm/core/core_bg.wasm", import.meta.url),

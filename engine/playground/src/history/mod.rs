@@ -9,6 +9,7 @@ mod journal;
 pub mod ledger;
 mod origin;
 mod playground;
+mod renaming;
 mod replay;
 pub mod script;
 mod setup;
