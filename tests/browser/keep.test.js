@@ -22,7 +22,15 @@ import {
   shareLink,
   textOf,
 } from "./keep-support.js";
-import { button, expectRows, expectText, openExample, pel, stream } from "./page-support.js";
+import {
+  button,
+  expectRows,
+  expectText,
+  expectValue,
+  openExample,
+  pel,
+  stream,
+} from "./page-support.js";
 import { command, eventually, goToTab, open } from "./support.js";
 
 const THEIRS = fragment({ history: `${HEADER}"XADD" "theirs" "1-0" "a" "b"\n`, position: 1 });
@@ -116,7 +124,7 @@ test("a change to a ready-made comparison leaves the user's own alone", async (t
   await button(page, "XNACK modes").click();
   await button(page, "bob claims it").click();
   await page.reload();
-  await expectText(stream(column(page, "Variant 1"), "orders"), /own/);
+  await expectValue(page.getByLabel("Edit Variant 1"), "XADD orders 9-0 item own");
   await button(page, "XNACK modes").click();
   await expectRows(pel(column(page, "FAIL"), "billing"), [["1-0", "bob"], ["2-0"]]);
 });

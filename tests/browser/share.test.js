@@ -81,7 +81,7 @@ test("a comparison's columns come from their stored steps, not from what was typ
   const variant = { label: "A", script: "XADD s 1-0 from typing", steps, end: 1, client: "main" };
   const comparison = { base: HEADER, client: "main", variants: [variant], later: [] };
   const page = await open(t, fragment({ history: HEADER, position: 0, comparison }));
-  await expectText(stream(column(page, "A"), "s"), /steps/);
+  await column(page, "A").locator("pel-scene").getByText("steps").first().waitFor();
 });
 
 test("a link of format 1 still opens", async (t) => {

@@ -7,7 +7,7 @@ import { Log } from "../components/log.js";
 import type { Model } from "../components/model.js";
 import "../components/pending.js";
 import type { Session } from "../components/session.js";
-import "../components/stream.js";
+
 import type { Text } from "../components/text/index.js";
 import { lineOf, noteView, repliesView } from "../components/transcript.js";
 import type { Column } from "./comparison.js";
@@ -89,7 +89,5 @@ export function tablesView(session: Session, columns: Column[]): TemplateResult 
   const peers = columns.length ? columns.map((column) => column.session) : [session];
   const pel = (name: string) =>
     html`<pel-pending .session=${session} .peers=${peers} .group=${name}></pel-pending>`;
-  return html`
-    ${groupsToDraw(session, columns).map(pel)}
-    <pel-stream .session=${session} .peers=${peers}></pel-stream>`;
+  return html`${groupsToDraw(session, columns).map(pel)}`;
 }

@@ -58,7 +58,10 @@ export class ComparisonElement extends SessionElement<Comparison> {
     }
     const empty = () => html`
       <slot name="examples"></slot>
-      <div class="base tables card">${tablesView(comparison.base, [])}</div>`;
+      <div class="base tables card">
+        <pel-scene compact .session=${comparison.base}></pel-scene>
+        ${tablesView(comparison.base, [])}
+      </div>`;
     return html`
       <div class="columns" .style=${`--columns:${columns.length}`}>
         ${columns.map((column, index) => this.#column(column, index, steps))}
