@@ -83,7 +83,7 @@ fn a_stored_history_is_replayed_exactly_however_it_was_saved() {
         [STORED, STORED.trim_end(), &crlf, &format!("\u{feff}{crlf}\r\n"), &format!("\n {STORED}")]
     {
         let (playground, notices) = pasted(text);
-        assert_eq!((playground.save().as_str(), &notices[..]), (STORED, &[][..]), "{text:?}");
+        assert_eq!((playground.save(), notices), (Playground::restore(STORED).unwrap().save(), vec![]), "{text:?}");
     }
 }
 
@@ -101,7 +101,7 @@ fn a_damaged_history_names_its_line_and_runs_nothing() {
         (STORED.trim_end().trim_end_matches('"').to_owned(), 7, "quote"),
         (format!("\n\n{}", STORED.replace("1m", "1")), 7, ":advance"),
         (STORED.replace(":start 1600000000000\n", ""), 2, ":start"),
-        (STORED.replace(":pelscope 1", ":pelscope 2"), 1, "newer"),
+        (STORED.replace(":pelscope 1", ":pelscope 3"), 1, "newer"),
     ] {
         let (playground, notices) = pasted(&text);
         assert_eq!(playground.save(), Playground::default().save());

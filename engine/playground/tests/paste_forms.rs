@@ -33,6 +33,9 @@ fn outcome(paste: &str, catalogue: Catalogue) -> String {
             text += &format!("[{}] ", client.label());
         }
         text += &step.action().line();
+        if step.shown().is_some_and(|shown| !shown.agrees) {
+            text += "  (differs)";
+        }
         text += &step.text().lines().next().map_or("\n".into(), |reply| format!("  → {reply}\n"));
     }
     for notice in report.notices {
@@ -45,7 +48,12 @@ fn outcome(paste: &str, catalogue: Catalogue) -> String {
         };
         text += &format!("{weight} {}: {}\n", notice.line, notice.note.text);
         for suggestion in notice.note.suggestions {
-            text += &format!("  try {}\n", suggestion.script);
+            let mut lines: Vec<_> = suggestion.script.trim_end().lines().collect();
+if matches!(&*suggestion.id, "assume" | "fresh") {
+    // The paste itself follows.
+    lines.truncate(lines.len() - paste.trim_end().replace("\r\n", "\n").split(['\r', '\n']).count());
+}
+text += &format!("  try {}\n", lines.join(" ⏎ "));
         }
     }
     text

@@ -2,11 +2,13 @@
 //! run over several lines.
 
 use pelscope_redis::Words;
+use pelscope_redis::commands::{Reading, Role};
 use pelscope_redis::cli::{self, BadQuoting};
 
-use super::forms;
-use super::notices::{Notices, Remark};
-use super::text::{Lines, at_boundary, first_word, strip_invisible, strip_space, trim_start};
+use super::classify::{self, Kind};
+use super::markup;
+use super::notices::{Notices, Remark, Weight};
+use super::text::{Lines, at_boundary, first_word, listed, strip_invisible, strip_space, trim_start};
 
 /// Whole words that a shell, a web page or a word processor has disguised.
 const DISGUISES: [(&str, &str); 7] =
@@ -14,6 +16,11 @@ const DISGUISES: [(&str, &str); 7] =
 
 /// Each row's marks open and close a word in any combination.
 const QUOTES: [&[&str]; 3] = [&["“", "”", "„"], &["‘", "’"], &["&quot;"]];
+
+/// With `#tag`, these start a comment only where they cannot be a value.
+const COMMENT_MARKS: &str = "-- <- <-- << -> --> => → ←";
+/// Each is held against the whole command so far, so their number is limited.
+const MOST_WRAPPED_LINES: usize = 200;
 
 #[derive(Clone, Copy)]
 pub enum Unreadable {
@@ -29,8 +36,8 @@ pub struct Lexer<'a> {
     pub words: Words,
     /// The comment after it, if any.
     pub comment: &'a [u8],
-    /// One of its words starts, unquoted, as a placeholder or a shell's expansion does.
-    pub has_blank: bool,
+    /// The first of its words that only a shell would understand.
+    pub shell_word: Option<&'a [u8]>,
     /// How far the line that it starts on is indented.
     pub indent: usize,
     /// What is left of the current line.
@@ -50,7 +57,7 @@ impl<'a> Lexer<'a> {
             notices: Notices::default(),
             words: Words::default(),
             comment: &[],
-            has_blank: false,
+            shell_word: None,
             indent: 0,
             rest: &[],
             word: Vec::new(),
@@ -62,24 +69,75 @@ impl<'a> Lexer<'a> {
     /// Reads the command that starts with `text` into `words`.
     pub fn read(&mut self, text: &'a [u8]) -> Result<(), Unreadable> {
         self.begin(text);
-        let mut lacks_fields = false;
-        loop {
+        let mut may_be_comment = true;
+        for wrapped in 0.. {
             while self.find_word()? {
-                lacks_fields = self.rest == b"*";
-                self.has_blank |= matches!(self.rest, [b'<', ..] | [b'$', b'(' | b'A'..=b'{', ..]);
+                let word = first_word(self.rest).0;
+                if may_be_comment && (word.starts_with(b"#") || listed(COMMENT_MARKS, word)) {
+                    may_be_comment = false;
+                    if self.is_at_comment() {
+                        self.drop_comment();
+                        continue;
+                    }
+                    self.notices.about(Weight::Told, "paste.not-comment", word);
+                }
+                if let [b'$', b'(' | b'A'..=b'{', ..] | b"&&" | b"|" | b">/dev/null" = word {
+                    self.shell_word = self.shell_word.or(Some(word));
+                }
                 if !self.take_disguised() {
                     self.take_word()?;
                 }
             }
-            if !forms::wraps(text, self.indent, lacks_fields, &self.lines) {
-                return Ok(());
+            if wrapped == MOST_WRAPPED_LINES || !self.is_wrapped() {
+                break;
             }
             self.join();
+        }
+        Ok(())
+    }
+
+    /// The command is whole without the rest of the line, and not with it.
+    fn is_at_comment(&self) -> bool {
+        let mut words: Vec<&[u8]> = self.words.iter().collect();
+        let is_whole = classify::is_complete(&words);
+        words.extend(classify::rough_words(self.rest));
+        is_whole && !classify::is_complete(&words)
+    }
+
+    /// The next line carries on with the command, though no backslash says so.
+    fn is_wrapped(&self) -> bool {
+        let line = self.lines.peek();
+        let text = trim_start(line);
+        if matches!(text, [] | [b':' | b'.' | b'`' | b'{', ..])
+            || markup::is_comment(text)
+            || markup::starts_anew(text)
+            || markup::strip_bullet(text).is_some()
+        {
+            return false;
+        }
+        let mut words: Vec<&[u8]> = self.words.iter().collect();
+        let (count, was_whole) = (words.len(), classify::is_complete(&words));
+        words.extend(classify::rough_words(text));
+        let Some(reading) = Reading::of(&words).filter(|it| it.command.name.starts_with('X')) else {
+            return false;
+        };
+        let is_indented = line.len() - text.len() > self.indent;
+        match (reading.role(count), classify::kind(text)) {
+            // It starts with one of the command's keywords.
+            (None, _) => reading.meanings.len() == words.len() && text[0].is_ascii_uppercase(),
+            (_, Kind::Reply | Kind::Code) => false,
+            // `type` and `time` are likelier to be fields than commands.
+            (_, Kind::Command) if text[0].is_ascii_uppercase() => false,
+            _ if classify::ends_as_sentence(text) => false,
+            (Some(role), _) => {
+                let is_open = !was_whole || (is_indented && role == Role::Text);
+                is_open && classify::is_well_formed(&reading)
+            }
         }
     }
 
     pub fn begin(&mut self, text: &'a [u8]) {
-        (self.rest, self.comment, self.has_blank) = (text, &[], false);
+        (self.rest, self.comment, self.shell_word) = (text, &[], None);
         self.words.clear();
     }
 
@@ -91,7 +149,7 @@ impl<'a> Lexer<'a> {
                 [] => return Ok(false),
                 [b' ' | b'\t' | b'\r', rest @ ..] => self.rest = rest,
                 [b'\\', rest @ ..] if trim_start(rest).is_empty() => {
-                    if self.lines.is_done() || forms::is_prompted(trim_start(self.lines.peek())) {
+                    if self.lines.is_done() || markup::is_prompted(trim_start(self.lines.peek())) {
                         return Err(Unreadable::CutShort);
                     }
                     self.join();
@@ -201,8 +259,8 @@ impl<'a> Lexer<'a> {
     /// A backslash that ends a word may be a value's own, as in `C:\`.
     fn can_join(&self) -> bool {
         let next = trim_start(self.lines.peek());
-        let is_command = next.len() == self.lines.peek().len() && forms::is_command(next);
-        !(next.is_empty() || is_command || forms::starts_anew(next) || forms::is_reply(next))
+        let is_command = next.len() == self.lines.peek().len() && classify::is_command(next);
+        !(next.is_empty() || is_command || markup::starts_anew(next) || classify::is_reply(next))
     }
 
     /// Copies the text up to the closing `quote` into `word`, over as many lines as it takes.
@@ -231,7 +289,7 @@ impl<'a> Lexer<'a> {
                 [_, ..] => 1,
                 [] if opening.number < self.unclosed
                     || self.lines.upcoming().is_empty()
-                    || forms::starts_anew(self.lines.peek()) =>
+                    || markup::starts_anew(self.lines.peek()) =>
                 {
                     break;
                 }

@@ -5,6 +5,7 @@ use pelscope_redis::cli;
 use super::Notice;
 use crate::base::catalogue::Catalogue;
 use crate::base::note::{Note, Suggestion};
+use crate::history::script::advance_line;
 
 /// Notices of one kind beyond this many are only counted.
 const MOST_OF_A_KIND: usize = 10;
@@ -21,9 +22,11 @@ pub enum Remark {
     Joined,
     Spaces,
     Quotes,
+    Code,
+    Synopsis,
 }
 
-const REMARKS: [&str; 8] = [
+const REMARKS: [&str; 10] = [
     "paste.prompt",
     "paste.markdown",
     "paste.launcher",
@@ -32,6 +35,8 @@ const REMARKS: [&str; 8] = [
     "paste.joined",
     "paste.spaces",
     "paste.quotes",
+    "paste.code",
+    "paste.synopsis",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +62,8 @@ pub struct Notices {
     /// The line on which the command being read starts.
     pub line: u32,
     items: Vec<Item>,
+    /// Commands that stand inside other text, one on a line, and the line of the first.
+    unrun: (String, u32),
 }
 
 impl Notices {
@@ -75,6 +82,28 @@ impl Notices {
 
     pub fn failure(&mut self, key: &'static str, cause: &str) {
         self.add(Weight::Failed, key, cause, "");
+    }
+
+    pub fn moved_clock(&mut self, key: &'static str, ms: u64) {
+        self.add(Weight::Told, key, &advance_line(ms)[":advance ".len()..], "");
+    }
+
+    /// Names a command that was not run. One action runs them all.
+    pub fn offer_command(&mut self, command: &[u8]) {
+        let (script, line) = &mut self.unrun;
+        if script.is_empty() {
+            *line = self.line;
+        }
+        *script += &String::from_utf8_lossy(command);
+        script.push('\n');
+    }
+
+    /// A notice with one action. `key` names its sentence, and `label` the action's.
+    pub fn offer(&mut self, key: &'static str, from: &str, (id, label): (&str, String), script: String) {
+        self.add(Weight::Warned, key, from, "");
+        if let Some(item) = self.items.last_mut() {
+            item.suggestions = vec![Suggestion { id: id.into(), label, script }];
+        }
     }
 
     /// Adds next steps to the notice that was just made.
@@ -114,7 +143,14 @@ impl Notices {
         });
     }
 
-    pub fn finish(self, catalogue: &Catalogue) -> Vec<Notice> {
+    pub fn finish(mut self, catalogue: &Catalogue) -> Vec<Notice> {
+        let (script, line) = std::mem::take(&mut self.unrun);
+        if !script.is_empty() {
+            let named = script.lines().take(MOST_OF_A_KIND).map(|line| excerpt(line.as_bytes()));
+            let named = named.collect::<Vec<_>>().join("; ");
+            self.line = line;
+            self.offer("paste.unrun", &named, ("run", catalogue.say("paste.run", &[])), script);
+        }
         let notice = |Item { key, from, to, weight, suggestions, first, count, .. }| {
             let text = catalogue.say(key, &[("count", &count), ("from", &from), ("to", &to)]);
             let note = Note { text, warning: weight != Weight::Told, loss: false, suggestions };
@@ -125,7 +161,8 @@ impl Notices {
 }
 
 fn excerpt(text: &[u8]) -> String {
-    let kept = &text[..text.len().min(MOST_BYTES_QUOTED)];
+    let starts_character = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
+    let kept = &text[..(0..=text.len().min(MOST_BYTES_QUOTED)).rfind(starts_character).unwrap_or(0)];
     let shown = str::from_utf8(kept).map_or_else(|_| cli::label(kept), String::from);
     if kept.len() < text.len() { shown + "…" } else { shown }
 }

@@ -1,60 +1,67 @@
-//! Lines of shell. Calls of redis-cli run, and `id=$(redis-cli XADD …)` keeps its ID for a later
-//! `"$id"`. Anything else is named and left alone.
+//! Lines of shell. A call of redis-cli runs, `id=$(redis-cli XADD …)` keeps its reply for a later
+//! `"$id"`, and `sleep` moves the clock. Anything else is named and left alone.
 
 use pelscope_redis::cli;
 
+use super::classify::{self, Kind};
 use super::lexer::{Lexer, Unreadable};
-use super::text::{before, first_word, listed, span, trim_start};
+use super::statement::CliCall;
+use super::text::{Lines, before, contains, first_word, listed, read_seconds, span, trim_start};
+use crate::history::script::read_number;
 
 const LAUNCHERS: &str = "docker docker-compose podman kubectl oc sudo wsl";
-const OPENERS: &str = "for while until if case function";
-const CLOSERS: &str = "done fi esac }";
-const PROGRAMS: &str = "do then else echo printf export local cat cd ls sleep watch seq curl \
-    bash sh source brew apt apt-get npm node pip python python3 go redis-server";
-const FLAGS_WITH_VALUE: &str =
-    "-h -p -a -u -n -s -t -d -D -i --user --pass --name --cacert --cacertdir --cert --key --sni";
-/// These change what is sent, so dropping them would run something else.
-const FLAGS_NOT_RUN: &str = "-r -x -X --eval --pipe --scan --cluster --rdb";
+const PROGRAMS: &str = "echo printf export local cat cd ls sleep watch seq curl bash sh source \
+    brew apt apt-get npm node pip python python3 go redis-server";
+/// The options that take a value, from `redis-cli --help`.
+const OPTIONS_WITH_VALUE: &str = "-h -p -t -s -a --user --pass -u -r -i -n --name -d -D --sni \
+    --cacert --cacertdir --cert --key --tls-ciphers --tls-ciphersuites --show-pushes --cursor --top \
+    --pattern --count --quoted-pattern --pipe-timeout";
+/// Its other options that leave the command as it is. The rest make it do another job.
+const HARMLESS_OPTIONS: &str = "-2 -3 -4 -6 -c -e --askpass --tls --insecure --raw --no-raw --csv \
+    --json --quoted-json --verbose --no-auth-warning";
 
 /// What a line of shell comes to.
-pub enum Call<'a> {
-    /// The lexer holds a command, whose reply goes into `variable` if there is one.
-    Command { variable: Option<&'a [u8]> },
+pub enum ShellLine {
+    /// The lexer holds a command.
+    Command(CliCall),
     /// It only starts redis-cli, or ends the text that is fed to it.
-    Nothing,
-    /// It is not run, on account of this part.
-    Machinery(Vec<u8>),
+    Session,
+    /// It waits for this many milliseconds.
+    Sleep(u64),
+    /// It is not run, on account of `part`.
+    Other { part: Vec<u8>, loses_command: bool },
 }
 
+/// What earlier lines of shell have left open.
 #[derive(Default)]
 pub struct Shell<'a> {
-    /// How many loops, conditions and functions are open.
-    depth: u32,
-    /// The first word of the outermost one.
-    opener: &'a [u8],
-    variables: Vec<(&'a [u8], Vec<u8>)>,
+    /// The first word of each open loop, condition and function.
+    openers: Vec<&'a [u8]>,
     /// The word that ends the here-document being fed to redis-cli.
     terminator: &'a [u8],
-    /// In the line being read: its first operator, and the last value that only a shell would
-    /// know, with the place of its word among the packed words.
-    operator: Option<&'a [u8]>,
-    unknown: Option<(usize, Vec<u8>)>,
+    /// redis-cli was started with `-3`.
+    is_in_resp3: bool,
 }
 
-const MOST_VARIABLES: usize = 1000;
+/// What the shell would do in one line besides splitting it.
+#[derive(Default)]
+struct Syntax<'a> {
+    /// The line from its first operator on.
+    operator: Option<&'a [u8]>,
+    /// The last value that only a shell would know, with the index of its word.
+    unknown: Option<(usize, Vec<u8>)>,
+    /// The indexes of the words that name a variable.
+    expanded: Vec<usize>,
+    words: usize,
+}
 
 pub fn is_cli(word: &[u8]) -> bool {
     let program = word.rsplit(|byte| matches!(byte, b'/' | b'\\')).next().unwrap_or(word);
     listed("redis-cli valkey-cli", program.strip_suffix(b".exe").unwrap_or(program))
 }
 
-fn is_launcher(word: &[u8]) -> bool {
+pub fn is_launcher(word: &[u8]) -> bool {
     is_cli(word) || listed(LAUNCHERS, word)
-}
-
-/// The line starts as a call of redis-cli does, which no reply would.
-pub fn calls_cli(line: &[u8]) -> bool {
-    is_launcher(first_word(line).0) || capture(line).is_some()
 }
 
 fn variable_name(text: &[u8]) -> (&[u8], &[u8]) {
@@ -64,150 +71,159 @@ fn variable_name(text: &[u8]) -> (&[u8], &[u8]) {
     }
 }
 
-fn is_assignment(word: &[u8]) -> bool {
-    matches!(variable_name(word), ([_, ..], [b'=', ..]))
-}
-
-/// The text after a shell's prompt, such as `$` or `[ann@web ~]#`.
-pub fn strip_prompt(line: &[u8]) -> Option<&[u8]> {
-    let (mut word, mut rest) = first_word(line);
-    let is_sign = |word: &[u8]| matches!(word, [.., b'$' | b'#' | b'%' | b'>']);
-    if listed("$ % ❯", word) || (word.contains(&b'@') && is_sign(word)) {
-        return Some(rest);
-    }
-    // Windows puts no space after its prompt.
-    if let ([_, b':', b'\\', ..], [_, command @ ..]) = span(line, |byte| *byte != b'>') {
-        return Some(trim_start(command));
-    }
-    for _ in 0..5 {
-        let (next, tail) = first_word(rest);
-        if is_launcher(next) && (is_sign(word) || line.starts_with("➜".as_bytes())) {
-            return Some(rest);
+/// `$id` or `${id}` at the start of `text`: the name, and the text after it.
+pub fn variable_use(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (name, rest) = match text.strip_prefix(b"$")? {
+        [b'{', inner @ ..] => {
+            let (name, rest) = variable_name(inner);
+            (name, rest.strip_prefix(b"}")?)
         }
-        (word, rest) = (next, tail);
-    }
-    None
+        rest => variable_name(rest),
+    };
+    name.first().map(|_| (name, rest))
 }
 
-/// `id=$(` or ``id=` `` at the start of a line: the name, the closing mark and the command.
-fn capture(line: &[u8]) -> Option<(&[u8], u8, &[u8])> {
+/// `id=` or `export id=` at the start of a line: the name, and the text after it.
+fn assignment(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let (first, rest) = first_word(line);
-    let (name, rest) = variable_name(if listed("export local", first) { rest } else { line });
-    let rest = rest.strip_prefix(b"=")?;
-    match rest.strip_prefix(b"\"").unwrap_or(rest) {
-        [b'$', b'(', command @ ..] => Some((name, b')', command)),
-        [b'`', command @ ..] => Some((name, b'`', command)),
+    match variable_name(if listed("export local", first) { rest } else { line }) {
+        (name @ [_, ..], [b'=', value @ ..]) => Some((name, value)),
         _ => None,
     }
 }
 
+pub fn assigned_variable(line: &[u8]) -> Option<&[u8]> {
+    Some(assignment(line)?.0)
+}
+
+/// `id=$(` or ``id=` `` at the start of a line: the closing mark and the command.
+fn capture(line: &[u8]) -> Option<(u8, &[u8])> {
+    let value = assignment(line)?.1;
+    match value.strip_prefix(b"\"").unwrap_or(value) {
+        [b'$', b'(', command @ ..] => Some((b')', command)),
+        [b'`', command @ ..] => Some((b'`', command)),
+        _ => None,
+    }
+}
+
+/// The line starts a loop, a condition or a function. A sentence or Python has no `do` or `then`.
+fn opens(line: &[u8], next: &Lines<'_>) -> bool {
+    let (first, rest) = first_word(line);
+    let next = first_word(trim_start(next.peek()));
+    let has_body = contains(line, b"; do")
+        || contains(line, b"; then")
+        || (listed("do then", next.0) && classify::kind(next.1) != Kind::Prose || matches!(next, (b"do" | b"then", [])));
+    let is_function = (first.ends_with(b"()") || first == b"function") && rest.ends_with(b"{");
+    is_function || (has_body && (listed("for while until if", first) || line.ends_with(b"; do")))
+}
+
 impl<'a> Shell<'a> {
-    /// The line is shell by its first word, or by being inside a loop.
-    pub fn claims(&self, line: &[u8]) -> bool {
+    /// The line is shell. In a program, only a call of redis-cli is.
+    pub fn claims(&self, line: &[u8], at_prompt: bool, in_program: bool, next: &Lines<'_>) -> bool {
         let (word, rest) = first_word(line);
-        self.depth > 0
+        let is_program = listed(PROGRAMS, word) || (word == b"set" && rest.starts_with(b"-"));
+        // "redis-cli is a tool" and "echo that back" are sentences.
+        let is_sentence = classify::is_prose_word(first_word(rest).0) && word != b"docker";
+        let is_redis_echo = word == b"echo" && classify::rough_words(line).len() == 2 && !rest.starts_with(b"\"");
+        self.is_in_loop()
             || word == self.terminator
-            || is_launcher(word)
-            || is_assignment(word)
-            || word.starts_with(b"./")
-            || word.ends_with(b"()")
-            || [OPENERS, CLOSERS, PROGRAMS].iter().any(|list| listed(list, word))
-            || (word == b"set" && rest.starts_with(b"-"))
+            || (is_launcher(word) && !is_sentence && rest.first().is_none_or(u8::is_ascii))
+            || (at_prompt && !classify::is_command(line))
+            || !in_program
+                && (assignment(line).is_some_and(|(_, value)| !value.ends_with(b","))
+                    || word.starts_with(b"./")
+                    || opens(line, next)
+                    || (is_program && !is_sentence && !is_redis_echo && !classify::ends_as_sentence(line)))
     }
 
     pub fn is_in_loop(&self) -> bool {
-        self.depth > 0
+        !self.openers.is_empty()
     }
 
-    /// A code fence ends whatever was left open.
-    pub fn close(&mut self) {
-        self.depth = 0;
+    pub fn is_in_resp3(&self) -> bool {
+        self.is_in_resp3
     }
 
-    /// `None` forgets the variable, since what it now holds is not known.
-    pub fn assign(&mut self, name: &'a [u8], value: Option<Vec<u8>>) {
-        self.variables.retain(|variable| variable.0 != name);
-        if let Some(value) = value.filter(|_| self.variables.len() < MOST_VARIABLES) {
-            self.variables.push((name, value));
-        }
-    }
-
-    /// What a whole word such as `$id` or `${id}` stands for.
-    pub fn value(&self, word: &[u8]) -> Option<&[u8]> {
-        let ([b'$', b'{', name @ .., b'}'] | [b'$', name @ ..]) = word else { return None };
-        self.variables.iter().find(|variable| variable.0 == name).map(|variable| &variable.1[..])
-    }
-
-    pub fn has_variables(&self) -> bool {
-        !self.variables.is_empty()
-    }
-
-    pub fn read(&mut self, line: &'a [u8], lexer: &mut Lexer<'a>) -> Result<Call<'a>, Unreadable> {
-        let first = first_word(line).0;
+    pub fn read(&mut self, line: &'a [u8], lexer: &mut Lexer<'a>) -> Result<ShellLine, Unreadable> {
+        let (first, rest) = first_word(line);
         if first == self.terminator {
-            self.terminator = &[];
-            return Ok(Call::Nothing);
+            *self = Self::default();
+            return Ok(ShellLine::Session);
         }
+        let opener = self.follow_nesting(line, &lexer.lines);
         let captured = capture(line);
-        let in_loop = self.is_in_loop();
-        self.follow_nesting(line);
-        lexer.begin(captured.map_or(line, |capture| capture.2));
-        let split = self.split(lexer, captured.map(|capture| capture.1));
-        if is_assignment(first) || captured.is_some() {
-            self.assign(captured.map_or(variable_name(line).0, |capture| capture.0), None);
-        }
+        lexer.begin(captured.map_or(line, |capture| capture.1));
+        let mut syntax = Syntax::default();
+        let split = syntax.split(lexer, captured.map(|capture| capture.0));
+        let loses_command = contains(line, b"-cli") || classify::is_stream_command(line);
+        let other = |part: &[u8]| Ok(ShellLine::Other { part: part.to_vec(), loses_command });
         let mut words = lexer.words.iter();
-        let program = words.clone().find(|word| !is_assignment(word)).unwrap_or_default();
-        if in_loop || !is_launcher(program) {
+        let program = words.clone().find(|word| assignment(word).is_none()).unwrap_or_default();
+        if let Some(opener) = opener {
+            return other(opener);
+        }
+        let seconds = first_word(rest).0;
+        if let (b"sleep", None, Some(ms)) =
+            (first, syntax.operator, read_seconds(seconds.strip_suffix(b"s").unwrap_or(seconds)))
+        {
+            return Ok(ShellLine::Sleep(ms));
+        }
+        if !is_launcher(program) {
             // An assignment is named without its value, which may be a password.
-            let name = first.split_inclusive(|byte| *byte == b'=').next().unwrap_or(first);
-            return Ok(Call::Machinery(if in_loop { self.opener } else { name }.to_vec()));
+            return other(first.split_inclusive(|byte| *byte == b'=').next().unwrap_or(first));
         }
         split?;
         if !words.any(is_cli) {
-            return Ok(Call::Machinery(program.to_vec()));
+            return other(program);
         }
-        while let Some(flag @ [b'-', ..]) = words.clone().next() {
-            if listed(FLAGS_NOT_RUN, flag) {
-                return Ok(Call::Machinery(flag.to_vec()));
+        let mut call = CliCall::default();
+        while let Some(option @ [b'-', ..]) = words.clone().next() {
+            let takes_value = listed(OPTIONS_WITH_VALUE, option);
+            let value = words.nth(usize::from(takes_value)).unwrap_or_default();
+            match option {
+                b"-r" if read_number(value).is_none() => return other(option),
+                b"-r" => call.repeat = read_number(value),
+                b"-i" => call.interval = read_seconds(value).unwrap_or(0),
+                b"-3" => call.is_resp3 = true,
+                _ if takes_value || listed(HARMLESS_OPTIONS, option) => {}
+                _ => return other(option),
             }
-            words.nth(usize::from(listed(FLAGS_WITH_VALUE, flag)));
         }
-        let command: pelscope_redis::Words = words.collect();
-        let dropped = lexer.words.packed().len() - command.packed().len();
-        lexer.words = command;
-        Ok(match (self.operator, self.unknown.take()) {
-            (Some([b'<', b'<', rest @ ..]), _) if lexer.words.is_empty() => {
+        let dropped = lexer.words.iter().count() - words.clone().count();
+        lexer.words = words.collect();
+        match (syntax.operator, syntax.unknown) {
+            (Some([b'<', b'<', rest @ ..]), _) if lexer.words.is_empty() && !rest.starts_with(b"<") => {
                 self.terminator = variable_name(span(rest, |b| b"- '\"\\".contains(b)).1).0;
-                Call::Nothing
             }
-            (Some(operator), _) => Call::Machinery(first_word(operator).0.to_vec()),
-            (_, Some((place, value))) if place >= dropped => Call::Machinery(value),
-            _ if lexer.words.is_empty() => Call::Nothing,
-            _ => Call::Command { variable: captured.map(|capture| capture.0) },
-        })
-    }
-
-    fn follow_nesting(&mut self, line: &'a [u8]) {
-        let (first, rest) = first_word(line);
-        // A sentence may start with "if" or "for" too.
-        let has_syntax = line.iter().any(|byte| b";$[{(".contains(byte));
-        let is_loop = has_syntax || first_word(rest).1.starts_with(b"in ") || rest == b"true";
-        if (listed(OPENERS, first) && is_loop) || first.ends_with(b"()") || line.ends_with(b"; do")
-        {
-            if self.depth == 0 {
-                self.opener = first;
+            (Some(operator), _) => return other(first_word(operator).0),
+            (_, Some((index, value))) if index >= dropped => return other(&value),
+            _ if lexer.words.is_empty() => {}
+            _ => {
+                call.variable = captured.and(assigned_variable(line)).map(Into::into);
+                call.expanded = syntax.expanded.iter().filter_map(|at| at.checked_sub(dropped)).collect();
+                return Ok(ShellLine::Command(call));
             }
-            self.depth += 1;
         }
-        let closes = |part: &&[u8]| listed(CLOSERS, first_word(trim_start(part)).0);
-        let closed = line.split(|byte| *byte == b';').filter(closes).count();
-        self.depth = self.depth.saturating_sub(closed as u32);
+        self.is_in_resp3 = call.is_resp3;
+        Ok(ShellLine::Session)
     }
 
+    /// Returns the first word of the outermost loop that the line belongs to.
+    fn follow_nesting(&mut self, line: &'a [u8], next: &Lines<'_>) -> Option<&'a [u8]> {
+        if opens(line, next) {
+            self.openers.push(first_word(line).0);
+        }
+        let outermost = self.openers.first().copied();
+        let closes = |part: &&[u8]| listed("done fi }", first_word(trim_start(part)).0);
+        let closed = line.split(|byte| *byte == b';').filter(closes).count();
+        self.openers.truncate(self.openers.len().saturating_sub(closed));
+        outermost
+    }
+}
+
+impl<'a> Syntax<'a> {
     /// Splits by the shell's rules, up to `closing` if the line is a capture.
     fn split(&mut self, lexer: &mut Lexer<'a>, closing: Option<u8>) -> Result<(), Unreadable> {
-        (self.operator, self.unknown) = (None, None);
         while lexer.find_word()? {
             let (word, rest) = first_word(lexer.rest);
             let redirects = match word {
@@ -224,8 +240,10 @@ impl<'a> Shell<'a> {
             if redirects {
                 self.operator.get_or_insert(lexer.rest);
             }
-            if !lexer.take_disguised() {
-                self.take_word(lexer, closing)?;
+            if lexer.take_disguised() {
+ self.words += 1;
+ } else {
+ self.take_word(lexer, closing)?;
             }
         }
         Ok(())
@@ -268,6 +286,7 @@ impl<'a> Shell<'a> {
         }
         if is_word && self.operator.is_none_or(|operator| !operator.starts_with(b"<<")) {
             lexer.words.push(&lexer.word);
+ self.words += 1;
         }
         Ok(())
     }
@@ -286,7 +305,7 @@ impl<'a> Shell<'a> {
         }
     }
 
-    /// Adds the value of the `$…` that `text` starts with, and returns the text after it.
+    /// Copies and notes the `$…` that `text` starts with, and returns the text after it.
     fn expand<'t>(&mut self, text: &'t [u8], lexer: &mut Lexer<'a>) -> &'t [u8] {
         let past = |(_, rest): (_, &'t [u8])| rest.get(1..).unwrap_or_default();
         let rest = match text {
@@ -297,12 +316,11 @@ impl<'a> Shell<'a> {
             _ => variable_name(&text[1..]).1,
         };
         match before(text, rest) {
-            b"$" => lexer.word.push(b'$'),
-            name => match self.value(name) {
-                Some(value) => lexer.word.extend_from_slice(value),
-                None => self.unknown = Some((lexer.words.packed().len(), name.to_vec())),
-            },
+            b"$" => {}
+            name if variable_use(name).is_some() => self.expanded.push(self.words),
+            other => self.unknown = Some((self.words, other.to_vec())),
         }
+        lexer.word.extend_from_slice(before(text, rest));
         rest
     }
 }

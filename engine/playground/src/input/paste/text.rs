@@ -115,3 +115,20 @@ pub fn unquoted(word: &[u8]) -> &[u8] {
         _ => word,
     }
 }
+
+pub fn contains(text: &[u8], part: &[u8]) -> bool {
+    text.windows(part.len()).any(|window| window == part)
+}
+
+/// Seconds with an optional fraction, such as `1.5`, as whole milliseconds.
+pub fn read_seconds(word: &[u8]) -> Option<u64> {
+    let (whole, fraction) = span(word, |byte| *byte != b'.');
+    let mut digits = [whole, fraction.get(1..).unwrap_or_default(), b"000"].concat();
+    digits.truncate(whole.len() + 3);
+    word.first().and(crate::history::script::read_number(&digits))
+}
+
+/// An ID as Redis prints it.
+pub fn read_id(word: &[u8]) -> Option<pelscope_redis::Id> {
+    pelscope_redis::Id::from_printed(str::from_utf8(word).ok()?)
+}
