@@ -69,9 +69,9 @@ export class Playground {
   /** Runs a script or a paste: one `Step` for each command, clock move or disconnection. */
   runScript(text: string, options?: RunOptions): Steps {
     const engine = this.#engine();
-    const first = engine.position;
     const bytes = new TextEncoder().encode(string("text", text));
-    return this.stepsSince(first, engine.runScript(bytes, clientOf(options)));
+    const report = engine.runScript(bytes, clientOf(options));
+    return this.stepsSince(report.first, report);
   }
 
   /** @internal The steps from position `first` to the present. */

@@ -1,4 +1,4 @@
-import type { Event, Reply } from "../wasm/types.js";
+import type { Event, Reply, Shown } from "../wasm/types.js";
 import type { StepSource } from "./step-source.js";
 
 /** A waiting client that a step answered. */
@@ -10,7 +10,7 @@ export interface Woken {
 
 type Fields = Pick<
   Step,
-  "resp" | "reply" | "events" | "explanation" | "blocked" | "woken" | "failed"
+  "resp" | "reply" | "events" | "explanation" | "blocked" | "woken" | "failed" | "shown"
 >;
 
 /** One command or clock move. Each field is worked out when it is first read. */
@@ -45,6 +45,11 @@ export class Step {
   /** Whether the reply is an error. */
   get failed(): boolean {
     return this.#read("failed");
+  }
+
+  /** The reply that its paste showed, and whether this one agrees; `null` if it showed none. */
+  get shown(): Shown | null {
+    return this.#read("shown");
   }
 
   /** What `redis-cli --no-raw` prints, without the last newline. */

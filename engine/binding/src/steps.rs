@@ -87,6 +87,10 @@ impl Engine {
         to_js(&notes.into_iter().map(|note| note.text).collect::<Vec<_>>())
     }
 
+    pub fn shown(&mut self, branch: usize, index: usize) -> JsValue {
+        to_js(&self.step(branch, index).shown())
+    }
+
     pub fn blocked(&mut self, branch: usize, index: usize) -> bool {
         self.step(branch, index).outcome().blocked
     }

@@ -45,7 +45,11 @@ impl Walk {
     }
 
     pub fn marks(&self, engine: &mut Engine, from: usize, most: usize) -> Vec<u8> {
-        self.0.marks(&mut engine.playground, from, most).into_iter().map(|mark| mark as u8).collect()
+        self.0
+            .marks(&mut engine.playground, from, most)
+            .into_iter()
+            .map(|mark| mark as u8)
+            .collect()
     }
 
     #[wasm_bindgen(js_name = goTo, unchecked_return_type = "Types.PasteReport")]

@@ -83,7 +83,11 @@ fn a_stored_history_is_replayed_exactly_however_it_was_saved() {
         [STORED, STORED.trim_end(), &crlf, &format!("\u{feff}{crlf}\r\n"), &format!("\n {STORED}")]
     {
         let (playground, notices) = pasted(text);
-        assert_eq!((playground.save(), notices), (Playground::restore(STORED).unwrap().save(), vec![]), "{text:?}");
+        assert_eq!(
+            (playground.save(), notices),
+            (Playground::restore(STORED).unwrap().save(), vec![]),
+            "{text:?}"
+        );
     }
 }
 

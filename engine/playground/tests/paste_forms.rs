@@ -49,11 +49,14 @@ fn outcome(paste: &str, catalogue: Catalogue) -> String {
         text += &format!("{weight} {}: {}\n", notice.line, notice.note.text);
         for suggestion in notice.note.suggestions {
             let mut lines: Vec<_> = suggestion.script.trim_end().lines().collect();
-if matches!(&*suggestion.id, "assume" | "fresh") {
-    // The paste itself follows.
-    lines.truncate(lines.len() - paste.trim_end().replace("\r\n", "\n").split(['\r', '\n']).count());
-}
-text += &format!("  try {}\n", lines.join(" ⏎ "));
+            if matches!(&*suggestion.id, "assume" | "fresh") {
+                // The paste itself follows.
+                lines.truncate(
+                    lines.len()
+                        - paste.trim_end().replace("\r\n", "\n").split(['\r', '\n']).count(),
+                );
+            }
+            text += &format!("  try {}\n", lines.join(" ⏎ "));
         }
     }
     text

@@ -12,7 +12,10 @@ struct Pasted {
 fn paste(name: &str) -> Pasted {
     let path = format!("{}/tests/tutorials/{name}.txt", env!("CARGO_MANIFEST_DIR"));
     let mut pasted = Pasted { playground: Playground::default(), notices: Vec::new() };
-    std::fs::read_to_string(path).unwrap().split("# ---- next paste ----\n").for_each(|it| pasted.run(it));
+    std::fs::read_to_string(path)
+        .unwrap()
+        .split("# ---- next paste ----\n")
+        .for_each(|it| pasted.run(it));
     pasted
 }
 
@@ -28,7 +31,9 @@ impl Pasted {
     }
 
     fn replies(&mut self) -> Vec<String> {
-        (0..self.playground.len()).map(|index| self.playground.step(index).unwrap().text()).collect()
+        (0..self.playground.len())
+            .map(|index| self.playground.step(index).unwrap().text())
+            .collect()
     }
 
     fn last(&mut self) -> String {
@@ -65,8 +70,13 @@ fn only_the_commands_run() {
         assert!(pasted.notices.iter().all(|notice| !notice.note.warning), "{}", pasted.told());
         assert!(!pasted.agreements().contains(&false), "{name}");
     }
-    assert_eq!(paste("bullet-joined").playground.step(0).unwrap().action().line(), "XADD bells 1-0 tone low");
-    assert!(matches!(&paste("client-code").notices[..], [only] if only.note.text.contains("program code")));
+    assert_eq!(
+        paste("bullet-joined").playground.step(0).unwrap().action().line(),
+        "XADD bells 1-0 tone low"
+    );
+    assert!(
+        matches!(&paste("client-code").notices[..], [only] if only.note.text.contains("program code"))
+    );
 }
 
 #[test]
@@ -105,12 +115,18 @@ fn one_action_builds_what_the_replies_show() {
     assert_eq!(pasted.agreements(), [false, false]);
     pasted.take_offer("assume");
     assert_eq!(pasted.agreements(), [true, true]);
-    assert!(pasted.replies().concat().contains("\"kim\"\n   3) (integer) 91000\n   4) (integer) 3"));
+    assert!(
+        pasted.replies().concat().contains("\"kim\"\n   3) (integer) 91000\n   4) (integer) 3")
+    );
 
     let mut full = paste("full-in-console");
     full.take_offer("assume");
     full.run("XPENDING crops pickers - + 9 noa\nXLEN crops");
-    assert!(full.replies().concat().ends_with("\"noa\"\n   3) (integer) 0\n   4) (integer) 1(integer) 2"));
+    assert!(
+        full.replies()
+            .concat()
+            .ends_with("\"noa\"\n   3) (integer) 0\n   4) (integer) 1(integer) 2")
+    );
 }
 
 #[test]

@@ -82,11 +82,26 @@ export class Session extends Model {
   }
 
   run(input: string): Steps | undefined {
-    const { client } = this;
-    const steps = this.#call((playground) => playground.runScript(input, { client }));
+    return this.perform(
+      (playground) => playground.runScript(input, { client: this.client }),
+      input,
+    );
+  }
+
+  /** Takes steps by other means than `run`. The last one's line stands for a missing `input`. */
+  perform(take: (playground: Playground) => Steps, input?: string): Steps | undefined {
+    const { client, floor } = this;
+    const steps = this.#call(take);
     if (steps) {
+      // A fresh start would drop the set-up that the reader may not undo.
+      const notices = steps.notices.filter(
+        ({ note }) => !floor || note.suggestions[0]?.id !== "fresh",
+      );
       this.client = steps.client;
-      this.#changed({ type: "run", input, client, steps }, steps.notices);
+      this.#changed(
+        { type: "run", input: input ?? steps.at(-1)?.line ?? "", client, steps },
+        notices,
+      );
     }
     return steps;
   }

@@ -1,17 +1,18 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { LogEntry, Note, Notice, Printed } from "pelscope";
+import type { LogEntry, Note, Notice, Printed, Shown } from "pelscope";
 import { duration } from "./format.js";
 import { icon } from "./icons.js";
 import type { Model } from "./model.js";
 import type { Text } from "./text/index.js";
 
 const NOTICES_SHOWN = 20;
+const LONGEST_TITLE = 600;
 
 /** A sentence. Its suggestions are offered if there is something to run them on. */
 export function noteView(note: Note, target?: Model): TemplateResult {
   const { text, warning, loss, suggestions } = note;
   const offer = ({ label, script }: Note["suggestions"][number]) =>
-    html` <button class="link" title=${script} @click=${() => target?.run(script)}>${label}</button>`;
+    html` <button class="link" title=${script.slice(0, LONGEST_TITLE)} @click=${() => target?.run(script)}>${label}</button>`;
   return html`
     <p class="note ${warning ? "warning" : ""} ${loss ? "loss" : ""}">
       ${warning ? icon("dangling") : nothing}<span>${text}</span>${target ? suggestions.map(offer) : nothing}
@@ -41,12 +42,20 @@ function printed({ text, cut, error }: Printed): unknown {
   return text ? html`<pre class=${error ? "error" : ""}>${text}${cut ? "\n…" : ""}</pre>` : nothing;
 }
 
+/** Whether the reply agrees with the one in the paste. Where it differs, that one is shown too. */
+function shownView(t: Text, { agrees, text }: Shown): TemplateResult {
+  return agrees
+    ? html`<p class="agrees">${icon("acknowledged")} ${t.agrees}</p>`
+    : html`${warningView(t.differsFromPaste)}<pre class="pasted">${text}</pre>`;
+}
+
 /** A step's reply, and those of the waiting clients that it answered. */
 export function repliesView(t: Text, entry: LogEntry): TemplateResult {
   const { reply, blocked, woken, wokenCount } = entry;
   const unshown = wokenCount - woken.length;
   return html`
     ${blocked ? html`<pre>${t.blocked}</pre>` : printed(reply)}
+    ${entry.shown ? shownView(t, entry.shown) : nothing}
     ${woken.map((answer) => html`<p class="woken">${t.woken(answer.client)}</p>${printed(answer)}`)}
     ${unshown ? html`<p class="woken">${t.moreWoken(unshown)}</p>` : nothing}`;
 }

@@ -8,7 +8,9 @@ use pelscope_redis::Bytes;
 use crate::base::limits::Limit;
 use crate::history::script::{Action, DEFAULT_CLIENT, Writer};
 use crate::history::{Origin, Playground};
-use crate::input::paste::{self, Notice, Notices, PRELUDE, PasteReport, Request, Runner, Statement};
+use crate::input::paste::{
+    self, Notice, Notices, PRELUDE, PasteReport, Request, Runner, Statement,
+};
 
 /// A script, read once and run a command at a time.
 ///
@@ -46,7 +48,11 @@ impl Walkthrough {
     pub fn new(script: &str, playground: &Playground) -> Result<Self, Limit> {
         let (mut statements, notices) = paste::read(script, playground.catalogue())?;
         statements.retain(|statement| !matches!(statement.request, Request::Forget(_)));
-        Ok(Self { statements, notices: notices.finish(playground.catalogue()), floor: playground.position() })
+        Ok(Self {
+            statements,
+            notices: notices.finish(playground.catalogue()),
+            floor: playground.position(),
+        })
     }
 
     /// What reading the script dropped, rewrote or could not read.
@@ -73,16 +79,18 @@ impl Walkthrough {
         writer.finish()
     }
 
-/// How many of the author's commands have run.
+    /// How many of the author's commands have run.
     pub fn done(&self, playground: &Playground) -> usize {
-        let latest = (self.floor..playground.position()).rev().find_map(|index| number(playground, index));
+        let latest =
+            (self.floor..playground.position()).rev().find_map(|index| number(playground, index));
         latest.unwrap_or(0)
     }
 
     /// How the commands from number `from` on went, counted from 0, as far as they have run.
     pub fn marks(&self, playground: &mut Playground, from: usize, most: usize) -> Vec<Mark> {
         let is_wanted = |index: &usize| number(playground, *index).is_some_and(|it| it > from);
-        let indexes: Vec<_> = (self.floor..playground.position()).filter(is_wanted).take(most).collect();
+        let indexes: Vec<_> =
+            (self.floor..playground.position()).filter(is_wanted).take(most).collect();
         let mark = |(index, statement): (usize, &Statement)| {
             let shown = statement.shown.as_ref().and_then(|_| playground.step(index)?.shown());
             match playground.reply_of(playground.branch(), index) {
@@ -103,12 +111,15 @@ impl Walkthrough {
             let last = (self.floor..first).rfind(|&index| number(playground, index) == Some(count));
             playground.seek(last.map_or(self.floor, |index| index + 1));
         } else if count > done {
-            let ahead = (first..playground.len()).take_while(|&index| authored(playground, index) > 0);
-            let redone = ahead.filter(|&index| number(playground, index).is_some()).take(count - done);
+            let ahead =
+                (first..playground.len()).take_while(|&index| authored(playground, index) > 0);
+            let redone =
+                ahead.filter(|&index| number(playground, index).is_some()).take(count - done);
             let end = redone.last().map_or(first, |index| index + 1);
             playground.within_limits(|playground| {
                 playground.seek(end);
-                (self.done(playground)..count).try_for_each(|index| self.run(playground, index, &mut notices))
+                (self.done(playground)..count)
+                    .try_for_each(|index| self.run(playground, index, &mut notices))
             })?;
         }
         let client = count.checked_sub(1).and_then(|last| self.statements[last].client.as_ref());
@@ -124,7 +135,9 @@ impl Walkthrough {
     pub fn move_to(&mut self, playground: &mut Playground, old: &Playground) -> Result<(), Limit> {
         let from = std::mem::replace(&mut self.floor, playground.position());
         playground.within_limits(|playground| {
-            for (action, origin) in (from..old.position()).filter_map(|index| old.history().get(index)) {
+            for (action, origin) in
+                (from..old.position()).filter_map(|index| old.history().get(index))
+            {
                 match origin.authored {
                     0 => playground.take(&action, origin.clone())?,
                     PRELUDE => {}
@@ -135,13 +148,21 @@ impl Walkthrough {
         })
     }
 
-    fn run(&self, playground: &mut Playground, index: usize, notices: &mut Notices) -> Result<(), Limit> {
+    fn run(
+        &self,
+        playground: &mut Playground,
+        index: usize,
+        notices: &mut Notices,
+    ) -> Result<(), Limit> {
         let Some(statement) = self.statements.get(index) else { return Ok(()) };
         let (before, authored) = (playground.position(), index as u32 + 1);
         Runner { playground, notices, client: &DEFAULT_CLIENT.into(), authored }.run(statement)?;
         if playground.position() == before {
             // A command that could not be sent must still count as done.
-            playground.take(&Action::Advance(0), Origin { line: statement.line, authored, pasted: None })?;
+            playground.take(
+                &Action::Advance(0),
+                Origin { line: statement.line, authored, pasted: None },
+            )?;
         }
         Ok(())
     }
@@ -162,7 +183,9 @@ impl Playground {
     pub fn example_script(&self) -> String {
         let actions = || (0..self.position()).filter_map(|index| self.history().action(index));
         let may_wait = |action: &Action<'_>| match action {
-            Action::Command { words, .. } => words.clone().any(|word| word.eq_ignore_ascii_case(b"BLOCK")),
+            Action::Command { words, .. } => {
+                words.clone().any(|word| word.eq_ignore_ascii_case(b"BLOCK"))
+            }
             _ => false,
         };
         // A script that names its first client has its reads wait on their own clients.
@@ -175,7 +198,8 @@ impl Playground {
             let step = Statement::exactly(&action, 0);
             let is_sent = matches!(step.request, Request::Command | Request::Unsent(_));
             (&statement.request, &statement.words) == (&step.request, &step.words)
-                && (!is_sent || action.client() == Some(statement.client.as_ref().unwrap_or(&usual)))
+                && (!is_sent
+                    || action.client() == Some(statement.client.as_ref().unwrap_or(&usual)))
         };
         let is_exact = paste::read(&script, self.catalogue()).is_ok_and(|(statements, _)| {
             statements.len() == self.position() && statements.iter().zip(actions()).all(is_same)

@@ -16,6 +16,8 @@ export default {
   queued: (n: number) => `In MULTI, with ${some(n, "command")} queued.`,
   disconnect: "Disconnect",
   blocked: "(waiting…)",
+  agrees: "Agrees with the written reply",
+  differsFromPaste: "The written reply is different:",
   woken: (client: string) => `${client} gets its reply:`,
   moreWoken: (n: number) => `And ${some(n, "more client")}.`,
   setupSteps: (n: number) => some(n, "set-up step"),

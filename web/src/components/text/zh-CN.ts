@@ -14,6 +14,8 @@ export default {
   queued: (n) => `处于 MULTI 中，已有 ${n} 条命令排队。`,
   disconnect: "断开连接",
   blocked: "（等待中…）",
+  agrees: "与原文中的回复一致",
+  differsFromPaste: "原文中的回复与此不同：",
   woken: (client) => `${client} 收到回复：`,
   moreWoken: (n) => `另有 ${n} 个客户端收到回复。`,
   setupSteps: (n) => `${n} 个准备步骤`,

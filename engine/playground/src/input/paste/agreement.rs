@@ -45,12 +45,19 @@ pub struct Agreement {
 }
 
 /// Absent if they differ. `world` gives the IDs that are known to be the same entry's.
-pub fn compare(shown: &[u8], words: &[&[u8]], outcome: &Outcome, world: &World) -> Option<Agreement> {
+pub fn compare(
+    shown: &[u8],
+    words: &[&[u8]],
+    outcome: &Outcome,
+    world: &World,
+) -> Option<Agreement> {
     let (reply, leaves) = (outcome.reply.as_ref()?, shown::leaves(shown));
     let reading = Reading::of(words);
     let name = reading.as_ref().map_or("", |reading| reading.command.name);
-    let is_countdown = name.ends_with("TTL") && !shown.contains(&b'-') && matches!(reply, Reply::Integer(0..));
-    let is_incidental = listed(NEVER_THE_SAME, name.as_bytes()) || name.ends_with(" HELP") || name == "CLIENT ID";
+    let is_countdown =
+        name.ends_with("TTL") && !shown.contains(&b'-') && matches!(reply, Reply::Integer(0..));
+    let is_incidental =
+        listed(NEVER_THE_SAME, name.as_bytes()) || name.ends_with(" HELP") || name == "CLIENT ID";
     if (is_countdown || is_incidental) && !reply.is_error() && !shown.starts_with(b"(error)") {
         return Some(Agreement::default());
     }
@@ -60,33 +67,49 @@ pub fn compare(shown: &[u8], words: &[&[u8]], outcome: &Outcome, world: &World) 
         is_raw: leaves.iter().all(|leaf| leaf.kind == LeafKind::Bare && leaf.markers == 0),
         world,
         key: reading.and_then(|reading| reading.value(Role::Key)).unwrap_or_default().into(),
-        added: if new_id.is_none_or(|id| id.ends_with(b"*")) { added(&outcome.events) } else { Vec::new() },
+        added: if new_id.is_none_or(|id| id.ends_with(b"*")) {
+            added(&outcome.events)
+        } else {
+            Vec::new()
+        },
         agreement: Agreement::default(),
     };
     // A single value is not a list that holds it.
     let is_list = matches!(reply, Reply::Array(items) if !items.is_empty());
     let is_shown_as_list = leaves.first().is_some_and(|leaf| leaf.opened > 0);
-    let is_value = matches!(reply, Reply::Integer(_) | Reply::Id(_) | Reply::Bulk(_) | Reply::Status(_));
+    let is_value =
+        matches!(reply, Reply::Integer(_) | Reply::Id(_) | Reply::Bulk(_) | Reply::Status(_));
     let is_cut = leaves.first().is_some_and(|leaf| leaf.kind == LeafKind::Ellipsis);
-    if (is_list && !is_shown_as_list && !matcher.is_raw && !is_cut) || (is_value && is_shown_as_list) {
+    if (is_list && !is_shown_as_list && !matcher.is_raw && !is_cut)
+        || (is_value && is_shown_as_list)
+    {
         return None;
     }
     match reply {
         // Before Redis 7.0 the reply had no list of deleted IDs.
-        Reply::Array(items) if name == "XAUTOCLAIM" => items.iter().enumerate().try_for_each(|(index, item)| {
-            let is_left_out = index == 2 && matcher.leaves.is_empty() && *item == Reply::Array(Vec::new());
-            if is_left_out { Some(()) } else { matcher.reply(item) }
-        })?,
+        Reply::Array(items) if name == "XAUTOCLAIM" => {
+            items.iter().enumerate().try_for_each(|(index, item)| {
+                let is_left_out =
+                    index == 2 && matcher.leaves.is_empty() && *item == Reply::Array(Vec::new());
+                if is_left_out { Some(()) } else { matcher.reply(item) }
+            })?
+        }
         _ => matcher.reply(reply)?,
     }
-    matcher.leaves.first().is_none_or(|leaf| leaf.kind == LeafKind::Ellipsis).then_some(matcher.agreement)
+    matcher
+        .leaves
+        .first()
+        .is_none_or(|leaf| leaf.kind == LeafKind::Ellipsis)
+        .then_some(matcher.agreement)
 }
 
 /// The key and ID of each entry that `events` add, the last first.
 pub fn added(events: &[Event]) -> Vec<(Bytes, Id)> {
     let added = |event: &Event| match event {
         Event::Entry { key, id, reason: EntryReason::Added }
-        | Event::Unchanged { key, id: Some(id), reason: Why::Duplicate, .. } => Some((key.clone(), *id)),
+        | Event::Unchanged { key, id: Some(id), reason: Why::Duplicate, .. } => {
+            Some((key.clone(), *id))
+        }
         _ => None,
     };
     events.iter().rev().filter_map(added).collect()
@@ -153,7 +176,8 @@ impl<'a> Matcher<'a> {
             Reply::Integer(number) => self.text(itoa::Buffer::new().format(*number).as_bytes()),
             Reply::Verbatim(_) => self.text(reply.text(Protocol::Resp2).as_bytes()),
             Reply::Error(line) => {
-                let leaf = self.next().filter(|it| matches!(it.kind, LeafKind::Error | LeafKind::Bare))?;
+                let leaf =
+                    self.next().filter(|it| matches!(it.kind, LeafKind::Error | LeafKind::Bare))?;
                 is_same_error(&leaf.text, line).then_some(())
             }
         }
@@ -164,7 +188,8 @@ impl<'a> Matcher<'a> {
     }
 
     fn text(&mut self, ours: &[u8]) -> Option<()> {
-        let is_same = |leaf: &Leaf| leaf.text == ours && (!ours.is_empty() || leaf.kind == LeafKind::Quoted);
+        let is_same =
+            |leaf: &Leaf| leaf.text == ours && (!ours.is_empty() || leaf.kind == LeafKind::Quoted);
         (self.is_cut_short() || is_same(self.next()?)).then_some(())
     }
 
@@ -178,7 +203,9 @@ impl<'a> Matcher<'a> {
         if self.is_cut_short() {
             return Some(());
         }
-        if let (Some(theirs @ ..LONGEST_IDLE), Reply::Integer(ours @ 0..), true) = (self.next()?.count(), ours, is_idle) {
+        if let (Some(theirs @ ..LONGEST_IDLE), Reply::Integer(ours @ 0..), true) =
+            (self.next()?.count(), ours, is_idle)
+        {
             let shortfall = &mut self.agreement.idle_shortfall;
             *shortfall = theirs.saturating_sub(*ours as u64).max(*shortfall);
         }
@@ -236,7 +263,10 @@ fn is_from_a_clock(id: Id) -> bool {
 /// Releases differ in punctuation and case, and in how an error's sentence ends.
 fn is_same_error(theirs: &[u8], ours: &[u8]) -> bool {
     let letters = |text: &[u8]| -> Vec<u8> {
-        text.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase).collect()
+        text.iter()
+            .filter(|byte| byte.is_ascii_alphanumeric())
+            .map(u8::to_ascii_lowercase)
+            .collect()
     };
     let (theirs, ours) = (letters(theirs), letters(ours));
     let alike = theirs.iter().zip(&ours).take_while(|(theirs, ours)| theirs == ours).count();

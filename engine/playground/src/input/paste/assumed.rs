@@ -89,7 +89,7 @@ impl AssumedState {
         self.group(key, group).entries_read.get_or_insert(count);
     }
 
-/// The consumer exists.
+    /// The consumer exists.
     pub fn add_consumer(&mut self, key: &[u8], group: &[u8], consumer: &[u8]) {
         self.group(key, group).consumers.push(consumer.into());
     }
@@ -158,7 +158,11 @@ impl AssumedStream {
                 last = *id;
             }
         }
-        if existing.is_none() && self.entries.is_empty() && self.length == 0 && self.groups.is_empty() {
+        if existing.is_none()
+            && self.entries.is_empty()
+            && self.length == 0
+            && self.groups.is_empty()
+        {
             send(&[b"XADD", key, b"MAXLEN", b"0", b"0-1", PLACEHOLDER[0], PLACEHOLDER[1]]);
         }
         self.groups.iter().for_each(|group| group.write(key, server, send));
@@ -172,8 +176,17 @@ impl AssumedGroup {
             let highest = self.pending.iter().map(|row| row.id).max();
             let cursor = self.last_delivered.or(highest).unwrap_or_default().to_string();
             let read = self.entries_read.unwrap_or(0).to_string();
-let words = [b"XGROUP", &b"CREATE"[..], key, name, cursor.as_bytes(), b"MKSTREAM", b"ENTRIESREAD", read.as_bytes()];
-send(&words[..if self.entries_read.is_some() { 8 } else { 6 }]);
+            let words = [
+                b"XGROUP",
+                &b"CREATE"[..],
+                key,
+                name,
+                cursor.as_bytes(),
+                b"MKSTREAM",
+                b"ENTRIESREAD",
+                read.as_bytes(),
+            ];
+            send(&words[..if self.entries_read.is_some() { 8 } else { 6 }]);
         }
         for consumer in &self.consumers {
             send(&[b"XGROUP", b"CREATECONSUMER", key, name, consumer]);

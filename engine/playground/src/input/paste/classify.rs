@@ -3,8 +3,8 @@
 //! A line that starts with a command's name is held against the command's specification. An ID in
 //! the right place shows a command, and words such as "the" in other places show a sentence.
 
-use pelscope_redis::{Release, Words};
 use pelscope_redis::commands::{self, Meaning, Reading, Role};
+use pelscope_redis::{Release, Words};
 
 use super::text::{before, contains, first_word, listed, span, trim_start, unquoted};
 use crate::base::spelling::nearest_command;
@@ -52,7 +52,8 @@ pub fn kind(line: &[u8]) -> Kind {
 fn kind_of_known(reading: &Reading<'_>, is_emphatic: bool) -> Kind {
     let words = reading.words;
     let is_well_formed = is_well_formed(reading);
-    let first_is_prose = words.get(reading.command.name_words()).is_some_and(|it| is_prose_word(it));
+    let first_is_prose =
+        words.get(reading.command.name_words()).is_some_and(|it| is_prose_word(it));
     let has_id = !first_is_prose
         && (0..words.len()).any(|at| reading.role(at).is_some_and(is_id) && is_valid(reading, at));
     if is_synopsis(reading, is_well_formed) {
@@ -75,7 +76,7 @@ fn kind_of_known(reading: &Reading<'_>, is_emphatic: bool) -> Kind {
         _ if is_sentence || (prose > 0 && (first_is_prose || !is_emphatic)) => Kind::Prose,
         // A word such as `time` could as well be a field in a raw reply.
         _ if words.len() == 1 && !listed("multi exec", words[0]) => Kind::Doubtful,
-(_, true) if !words[0][0].is_ascii_uppercase() => Kind::Command,
+        (_, true) if !words[0][0].is_ascii_uppercase() => Kind::Command,
         _ if is_emphatic && has_enough && prose == 0 => Kind::Command,
         _ => Kind::Doubtful,
     }
@@ -111,7 +112,9 @@ pub fn split_plain(line: &[u8], words: &mut Words) -> bool {
     let (mut start, mut has_id) = (0, false);
     for end in 0..=line.len() {
         match line.get(end) {
-            Some(b'0'..=b':' | b'A'..=b'Z' | b'a'..=b'z' | b'*' | b'+' | b'-' | b'.' | b'_' | b'>') => {}
+            Some(
+                b'0'..=b':' | b'A'..=b'Z' | b'a'..=b'z' | b'*' | b'+' | b'-' | b'.' | b'_' | b'>',
+            ) => {}
             None | Some(b' ') => {
                 let word = &line[start..end];
                 match word {
@@ -239,7 +242,8 @@ fn is_code(line: &[u8]) -> bool {
     let is_loop = word == b"for" && line.ends_with(b":") && line.contains(&b'(');
     let is_keyword = listed(PROGRAM_KEYWORDS, word)
         && !rest.is_empty()
-        && words[1..].iter().filter(|word| is_prose_word(word)).count() <= usize::from(word == b"import");
+        && words[1..].iter().filter(|word| is_prose_word(word)).count()
+            <= usize::from(word == b"import");
     matches!(span(line, in_path), ([_, ..], [b'(', ..]))
         || matches!(line, [.., b'{' | b'('] | [b'}' | b')', ..] | [.., b')', b';' | b':'])
         || words.iter().take(4).any(|word| listed("= := +=", word))
@@ -281,9 +285,11 @@ pub fn commands_inside(line: &[u8]) -> Vec<&[u8]> {
         let (word, after) = first_word(rest);
         let opening = word.iter().position(|byte| b"`\"'".contains(byte));
         let start = &rest[opening.map_or(0, |at| at + 1)..];
-        let is_marked = opening.is_some() || previous.ends_with(b":") || super::shell::is_cli(previous);
+        let is_marked =
+            opening.is_some() || previous.ends_with(b":") || super::shell::is_cli(previous);
         if is_marked && is_stream_command(start) {
-            let closes = |byte: &u8| opening.map_or(b"#;|&`".contains(byte), |at| *byte == word[at]);
+            let closes =
+                |byte: &u8| opening.map_or(b"#;|&`".contains(byte), |at| *byte == word[at]);
             let command = start.split(closes).next().unwrap_or_default().trim_ascii_end();
             if is_complete(&rough_words(command)) && kind(command) == Kind::Command {
                 found.push(command);

@@ -23,7 +23,9 @@ impl AssumedState {
             let words: Vec<&[u8]> = statement.words.iter().collect();
             let leaves = statement.shown.as_deref().map(shown::leaves).unwrap_or_default();
             let failed = leaves.first().is_some_and(|leaf| leaf.kind == LeafKind::Error);
-            if let Some(reading) = Reading::of(&words).filter(|it| it.command.name.starts_with('X') && !failed) {
+            if let Some(reading) =
+                Reading::of(&words).filter(|it| it.command.name.starts_with('X') && !failed)
+            {
                 evidence.gather(&reading, &leaves, statement.commented_id);
             }
         }
@@ -53,7 +55,9 @@ impl Evidence<'_> {
         let (name, group) = (reading.command.name, reading.value(Role::Group));
         if let Some(id) = reading.value(Role::NewId) {
             let id = leaves.first().and_then(Leaf::id).or(commented_id).or(Id::from_argument(id));
-            self.made.extend([Made::Stream, Made::Entry(id.unwrap_or_default())].map(|it| (key.into(), it)));
+            self.made.extend(
+                [Made::Stream, Made::Entry(id.unwrap_or_default())].map(|it| (key.into(), it)),
+            );
             return;
         }
         if name == "XGROUP CREATE" {
@@ -77,7 +81,12 @@ impl Evidence<'_> {
         }
         let idle = reading.value(Role::MinIdle).and_then(read_number).unwrap_or(0);
         let reader = reading.value(Role::Consumer).filter(|_| name == "XREADGROUP");
-        let row = |id| AssumedPending { id, owner: reader.unwrap_or(SOME_CONSUMER).into(), idle, deliveries: 1 };
+        let row = |id| AssumedPending {
+            id,
+            owner: reader.unwrap_or(SOME_CONSUMER).into(),
+            idle,
+            deliveries: 1,
+        };
         match name {
             "XLEN" => self.need_length(key, leaves.first()),
             "XPENDING" => return self.pending_reply(key, group.unwrap_or_default(), leaves),
@@ -85,10 +94,15 @@ impl Evidence<'_> {
             _ => {}
         }
         for (at, leaf) in leaves.iter().enumerate() {
-            key = reading.values(Role::Key).find(|key| leaf.markers > 0 && leaf.number == 1 && **key == *leaf.text).unwrap_or(key);
+            key = reading
+                .values(Role::Key)
+                .find(|key| leaf.markers > 0 && leaf.number == 1 && **key == *leaf.text)
+                .unwrap_or(key);
             let fields = fields_after(leaves, at);
             let is_claimed_id = reading.keyword("JUSTID").is_some() && (at > 0 || name == "XCLAIM");
-            let Some(id) = leaf.id().filter(|_| is_claimed_id || !fields.is_empty()) else { continue };
+            let Some(id) = leaf.id().filter(|_| is_claimed_id || !fields.is_empty()) else {
+                continue;
+            };
             self.need_entry(key, id, fields);
             match group {
                 Some(group) if is_new_read => {
@@ -115,9 +129,18 @@ impl Evidence<'_> {
             // The summary gives each consumer's count, and only the two IDs at the ends.
             let mut rows = Vec::new();
             for pair in owners.chunks_exact(2) {
-                for _ in 0..pair[1].count().unwrap_or(0).min(MOST_COUNTED.saturating_sub(rows.len() as u64)) {
+                for _ in 0..pair[1]
+                    .count()
+                    .unwrap_or(0)
+                    .min(MOST_COUNTED.saturating_sub(rows.len() as u64))
+                {
                     let id = Id { seq: lowest.seq.saturating_add(rows.len() as u64), ..lowest };
-                    rows.push(AssumedPending { id, owner: pair[0].text[..].into(), idle: 0, deliveries: 1 });
+                    rows.push(AssumedPending {
+                        id,
+                        owner: pair[0].text[..].into(),
+                        idle: 0,
+                        deliveries: 1,
+                    });
                 }
             }
             rows.last_mut().into_iter().for_each(|last| last.id = highest);
@@ -134,30 +157,42 @@ impl Evidence<'_> {
             && owner.kind != LeafKind::Integer
         {
             let idle = now.map_or(time, |now| now.saturating_sub(time));
-            self.need_pending(key, group, AssumedPending { id, owner: owner.text[..].into(), idle, deliveries });
+            self.need_pending(
+                key,
+                group,
+                AssumedPending { id, owner: owner.text[..].into(), idle, deliveries },
+            );
         }
     }
 
     /// Any of XINFO's replies. `asked` is the group whose consumers it lists.
     fn info_reply(&mut self, key: &[u8], asked: Option<&[u8]>, leaves: &[Leaf]) {
-        let is = |at: usize, name: &str| leaves.get(at).is_some_and(|leaf| leaf.text == name.as_bytes());
-        let latest = (1..leaves.len()).filter(|at| is(at - 1, "seen-time")).filter_map(|at| leaves[at].count()).max();
+        let is =
+            |at: usize, name: &str| leaves.get(at).is_some_and(|leaf| leaf.text == name.as_bytes());
+        let latest = (1..leaves.len())
+            .filter(|at| is(at - 1, "seen-time"))
+            .filter_map(|at| leaves[at].count())
+            .max();
         let mut group = asked;
         for (at, value) in leaves.iter().enumerate().skip(1) {
             if at == 1 && is(0, "length") {
                 self.need_length(key, Some(value));
-            } else if is(at - 1, "name") && (is(at + 1, "last-delivered-id") || is(at + 1, "consumers")) {
+            } else if is(at - 1, "name")
+                && (is(at + 1, "last-delivered-id") || is(at + 1, "consumers"))
+            {
                 let cursor = (at..leaves.len()).find(|at| is(at - 1, "last-delivered-id"));
                 self.need_group(key, &value.text, cursor.and_then(|at| leaves[at].id()));
                 group = Some(&value.text);
             } else if let Some(group) = group {
                 if self.has(key, &Made::Group(group.into())) {
-    continue;
-} else if is(at - 1, "name") {
+                    continue;
+                } else if is(at - 1, "name") {
                     self.state.add_consumer(key, group, &value.text);
-} else if let Some(count) = value.count().filter(|_| is(at - 1, "entries-read")) {
-    self.state.add_entries_read(key, group, count);
-                } else if value.number == 1 && leaves.get(at + 3).is_some_and(|last| last.number == 4) {
+                } else if let Some(count) = value.count().filter(|_| is(at - 1, "entries-read")) {
+                    self.state.add_entries_read(key, group, count);
+                } else if value.number == 1
+                    && leaves.get(at + 3).is_some_and(|last| last.number == 4)
+                {
                     self.pending_row(key, group, &leaves[at..], Some(latest.unwrap_or(0)));
                 }
             }
@@ -196,13 +231,16 @@ impl Evidence<'_> {
     fn need_group(&mut self, key: &[u8], group: &[u8], last_delivered: Option<Id>) {
         if !self.has(key, &Made::Group(group.into())) {
             // An entry that the paste adds has another ID here, and is unread in any case.
-            let is_ours = last_delivered.and_then(Id::next).is_some_and(|id| self.has_entry(key, id));
+            let is_ours =
+                last_delivered.and_then(Id::next).is_some_and(|id| self.has_entry(key, id));
             self.state.add_group(key, group, last_delivered.filter(|_| !is_ours));
         }
     }
 
     fn need_pending(&mut self, key: &[u8], group: &[u8], row: AssumedPending) {
-        let was_delivered = [Some(row.id), None].into_iter().any(|id| self.has(key, &Made::Delivery(group.into(), id)));
+        let was_delivered = [Some(row.id), None]
+            .into_iter()
+            .any(|id| self.has(key, &Made::Delivery(group.into(), id)));
         if was_delivered || self.has(key, &Made::Group(group.into())) {
             self.need_entry(key, row.id, Words::default());
         } else if !self.has_entry(key, row.id) {
@@ -217,6 +255,7 @@ fn fields_after(leaves: &[Leaf], at: usize) -> Words {
         leaf.number == *number && leaf.markers == if *number == 1 { 2 } else { 1 }
     };
     let list = (1..).zip(&leaves[at + 1..]).take_while(is_in_list);
-    let fields: Words = list.filter(|_| leaves[at].number == 1).map(|(_, leaf)| &leaf.text[..]).collect();
+    let fields: Words =
+        list.filter(|_| leaves[at].number == 1).map(|(_, leaf)| &leaf.text[..]).collect();
     if fields.iter().count().is_multiple_of(2) { fields } else { Words::default() }
 }

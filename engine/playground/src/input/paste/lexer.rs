@@ -2,13 +2,15 @@
 //! run over several lines.
 
 use pelscope_redis::Words;
-use pelscope_redis::commands::{Reading, Role};
 use pelscope_redis::cli::{self, BadQuoting};
+use pelscope_redis::commands::{Reading, Role};
 
 use super::classify::{self, Kind};
 use super::markup;
 use super::notices::{Notices, Remark, Weight};
-use super::text::{Lines, at_boundary, first_word, listed, strip_invisible, strip_space, trim_start};
+use super::text::{
+    Lines, at_boundary, first_word, listed, strip_invisible, strip_space, trim_start,
+};
 
 /// Whole words that a shell, a web page or a word processor has disguised.
 const DISGUISES: [(&str, &str); 7] =
@@ -118,7 +120,8 @@ impl<'a> Lexer<'a> {
         let mut words: Vec<&[u8]> = self.words.iter().collect();
         let (count, was_whole) = (words.len(), classify::is_complete(&words));
         words.extend(classify::rough_words(text));
-        let Some(reading) = Reading::of(&words).filter(|it| it.command.name.starts_with('X')) else {
+        let Some(reading) = Reading::of(&words).filter(|it| it.command.name.starts_with('X'))
+        else {
             return false;
         };
         let is_indented = line.len() - text.len() > self.indent;

@@ -113,7 +113,8 @@ fn strip_shell_prompt(line: &[u8]) -> Option<&[u8]> {
     }
     for _ in 0..5 {
         let (next, tail) = first_word(rest);
-        if super::shell::is_launcher(next) && (is_sign(word) || line.starts_with("➜".as_bytes())) {
+        if super::shell::is_launcher(next) && (is_sign(word) || line.starts_with("➜".as_bytes()))
+        {
             return Some(rest);
         }
         (word, rest) = (next, tail);

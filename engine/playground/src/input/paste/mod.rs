@@ -96,7 +96,9 @@ fn check_size(text: &str) -> Result<(), Limit> {
     let breaks = || memchr::memchr_iter(b'\n', text.trim_ascii_end().as_bytes()).count();
     match text.len() {
         length if length > SCRIPT_BYTES => Err(Limit::Script),
-        PASTE_LINES.. if stored_part(text).is_none() && breaks() >= PASTE_LINES => Err(Limit::Lines),
+        PASTE_LINES.. if stored_part(text).is_none() && breaks() >= PASTE_LINES => {
+            Err(Limit::Lines)
+        }
         _ => Ok(()),
     }
 }
@@ -119,7 +121,9 @@ fn run(playground: &mut Playground, text: &str, client: &Bytes) -> Result<Ran, L
         let notices = parser.notices();
         let trouble = Runner { playground, notices, client, authored: 0 }.run(&statement)?;
         // A line that was typed has its explanation, which says what is missing.
-        if trouble as usize > 0 && (statement.is_transcript || !parser.is_lone()) { problems += trouble as usize; }
+        if trouble as usize > 0 && (statement.is_transcript || !parser.is_lone()) {
+            problems += trouble as usize;
+        }
     }
     let client = parser.client().unwrap_or(client).clone();
     Ok(Ran { notices: parser.finish(), client, problems })

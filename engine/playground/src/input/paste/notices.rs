@@ -99,7 +99,13 @@ impl Notices {
     }
 
     /// A notice with one action. `key` names its sentence, and `label` the action's.
-    pub fn offer(&mut self, key: &'static str, from: &str, (id, label): (&str, String), script: String) {
+    pub fn offer(
+        &mut self,
+        key: &'static str,
+        from: &str,
+        (id, label): (&str, String),
+        script: String,
+    ) {
         self.add(Weight::Warned, key, from, "");
         if let Some(item) = self.items.last_mut() {
             item.suggestions = vec![Suggestion { id: id.into(), label, script }];
@@ -162,7 +168,8 @@ impl Notices {
 
 fn excerpt(text: &[u8]) -> String {
     let starts_character = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
-    let kept = &text[..(0..=text.len().min(MOST_BYTES_QUOTED)).rfind(starts_character).unwrap_or(0)];
+    let kept =
+        &text[..(0..=text.len().min(MOST_BYTES_QUOTED)).rfind(starts_character).unwrap_or(0)];
     let shown = str::from_utf8(kept).map_or_else(|_| cli::label(kept), String::from);
     if kept.len() < text.len() { shown + "…" } else { shown }
 }

@@ -25,7 +25,8 @@ pub fn rewind<'a>(playground: &mut Playground, text: &'a str) -> (bool, &'a str)
 
 /// Adds the offers to what `ran` tells. `before` gives the state from before the paste.
 pub fn add(before: &dyn Fn() -> Option<Playground>, text: &str, client: &Bytes, ran: &mut Ran) {
-    let Some(before) = Some(text).filter(|text| text.len() <= MOST_BYTES).and_then(|_| before()) else {
+    let Some(before) = Some(text).filter(|text| text.len() <= MOST_BYTES).and_then(|_| before())
+    else {
         return;
     };
     let catalogue = before.catalogue();
@@ -33,14 +34,20 @@ pub fn add(before: &dyn Fn() -> Option<Playground>, text: &str, client: &Bytes, 
     let Ok((statements, _)) = read(text, catalogue) else { return };
     // A mistyped command is not mended by another state, and the trial shows that.
     let trial = |mut playground: Playground| {
-        let script = AssumedState::of(&statements, playground.world()).script(playground.server()) + text;
+        let script =
+            AssumedState::of(&statements, playground.world()).script(playground.server()) + text;
         Some((run(&mut playground, &script, client).ok()?.problems, script))
     };
     let mut fewest = ran.problems;
     ran.notices.line = statements.first().map_or(1, |first| first.line);
     if let Some((problems, script)) = trial(before.fork()).filter(|tried| tried.0 < fewest) {
         let script = format!(":seek {}\n{script}", before.position());
-        ran.notices.offer("paste.assumes", "", ("assume", catalogue.say("paste.build", &[])), script);
+        ran.notices.offer(
+            "paste.assumes",
+            "",
+            ("assume", catalogue.say("paste.build", &[])),
+            script,
+        );
         fewest = problems;
     }
     if fewest > 0 && !before.server().keys().is_empty() {

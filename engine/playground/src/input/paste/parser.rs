@@ -205,8 +205,9 @@ impl<'a> Parser<'a> {
         (statement.call.repeat, statement.call.is_resp3) = (repeat, self.shell.is_in_resp3());
         match self.lexer.read(command) {
             Ok(()) => {
- statement.shell_word = self.lexer.shell_word.map(Bytes::from);
- self.finish_command(statement) }
+                statement.shell_word = self.lexer.shell_word.map(Bytes::from);
+                self.finish_command(statement)
+            }
             Err(why) => {
                 self.refuse(why);
                 statement.request = Request::Unsent(text.into());
@@ -239,7 +240,9 @@ impl<'a> Parser<'a> {
             (Kind::Command, _) | (Kind::Doubtful, Some(_)) => return true,
             (Kind::Doubtful | Kind::Reply, _) if is_typed => return true,
             (Kind::Doubtful, _) if !line.had_markdown && self.block.is_script() => return true,
-            (Kind::Prose, _) if is_typed && classify::rough_words(text).len() < 3 && text.is_ascii() => {
+            (Kind::Prose, _)
+                if is_typed && classify::rough_words(text).len() < 3 && text.is_ascii() =>
+            {
                 return true;
             }
             _ => {
@@ -273,7 +276,8 @@ impl<'a> Parser<'a> {
         let (reply, reply_lines) = shown::find(lines.clone(), statement.is_transcript);
         (statement.shown_lines, self.reply_lines) = (reply_lines.clone(), reply_lines);
         statement.is_transcript |= reply.is_some();
-        statement.shown = reply.filter(|_| statement.call.repeat.is_none() && statement.seen.is_none());
+        statement.shown =
+            reply.filter(|_| statement.call.repeat.is_none() && statement.seen.is_none());
         !statement.words.is_empty()
     }
 

@@ -97,10 +97,10 @@ impl Runner<'_> {
             return Ok(Trouble::None);
         }
         Ok(match (self.review(&words), self.learn(statement, &words)) {
-    (_, Some(true)) => Trouble::None,
-    (Trouble::None, Some(false)) => Trouble::Difference,
-    (trouble, _) => trouble,
-})
+            (_, Some(true)) => Trouble::None,
+            (Trouble::None, Some(false)) => Trouble::Difference,
+            (trouble, _) => trouble,
+        })
     }
 
     /// The command with our IDs and the values of variables. Absent if a value is not known.
@@ -120,7 +120,11 @@ impl Runner<'_> {
                         rest = after;
                     }
                     Some((_, after)) if is_expanded => {
-                        self.notices.about(Weight::Failed, "paste.shell", &rest[..rest.len() - after.len()]);
+                        self.notices.about(
+                            Weight::Failed,
+                            "paste.shell",
+                            &rest[..rest.len() - after.len()],
+                        );
                         return None;
                     }
                     _ => {
@@ -182,7 +186,9 @@ impl Runner<'_> {
             self.notices.about(Weight::Told, "paste.timed-out", b"");
         } else {
             let taken = trial.clients();
-            *client = first_client("reader", taken.len().saturating_sub(8).max(1), &|it| taken.get(it).is_none());
+            *client = first_client("reader", taken.len().saturating_sub(8).max(1), &|it| {
+                taken.get(it).is_none()
+            });
             self.notices.about(Weight::Told, "paste.side-client", client);
         }
     }
@@ -215,9 +221,15 @@ impl Runner<'_> {
         let agrees = compared.as_ref().map(Option::is_some);
         let mut aliases = compared.flatten().unwrap_or_default().aliases;
         let is_automatic = Reading::of(&list).and_then(|it| it.value(Role::NewId)) == Some(b"*");
-        if let Some((key, ours)) = agreement::added(&outcome.events).pop().filter(|_| is_automatic) {
-            let seen = statement.seen.map(|seen| Id { ms: seen.at, ..ours }).filter(|id| *id != ours);
-            aliases.extend(statement.commented_id.or(seen).map(|theirs| Alias { key, theirs, ours }));
+        if let Some((key, ours)) = agreement::added(&outcome.events).pop().filter(|_| is_automatic)
+        {
+            let seen =
+                statement.seen.map(|seen| Id { ms: seen.at, ..ours }).filter(|id| *id != ours);
+            aliases.extend(statement.commented_id.or(seen).map(|theirs| Alias {
+                key,
+                theirs,
+                ours,
+            }));
         }
         let value = || match outcome.reply.as_ref()? {
             Reply::Id(id) => Some(id.to_string().as_str().into()),
@@ -250,7 +262,8 @@ impl Runner<'_> {
 /// A quick test, which spares most commands a reading.
 fn may_block(words: &Words) -> bool {
     let mut words = words.iter();
-    words.next().is_some_and(|name| name.len() > 4) && words.any(|word| word.eq_ignore_ascii_case(b"BLOCK"))
+    words.next().is_some_and(|name| name.len() > 4)
+        && words.any(|word| word.eq_ignore_ascii_case(b"BLOCK"))
 }
 
 fn is_waiting(server: &Server, client: &Bytes) -> bool {

@@ -112,7 +112,8 @@ fn opens(line: &[u8], next: &Lines<'_>) -> bool {
     let next = first_word(trim_start(next.peek()));
     let has_body = contains(line, b"; do")
         || contains(line, b"; then")
-        || (listed("do then", next.0) && classify::kind(next.1) != Kind::Prose || matches!(next, (b"do" | b"then", [])));
+        || (listed("do then", next.0) && classify::kind(next.1) != Kind::Prose
+            || matches!(next, (b"do" | b"then", [])));
     let is_function = (first.ends_with(b"()") || first == b"function") && rest.ends_with(b"{");
     is_function || (has_body && (listed("for while until if", first) || line.ends_with(b"; do")))
 }
@@ -124,7 +125,8 @@ impl<'a> Shell<'a> {
         let is_program = listed(PROGRAMS, word) || (word == b"set" && rest.starts_with(b"-"));
         // "redis-cli is a tool" and "echo that back" are sentences.
         let is_sentence = classify::is_prose_word(first_word(rest).0) && word != b"docker";
-        let is_redis_echo = word == b"echo" && classify::rough_words(line).len() == 2 && !rest.starts_with(b"\"");
+        let is_redis_echo =
+            word == b"echo" && classify::rough_words(line).len() == 2 && !rest.starts_with(b"\"");
         self.is_in_loop()
             || word == self.terminator
             || (is_launcher(word) && !is_sentence && rest.first().is_none_or(u8::is_ascii))
@@ -133,7 +135,10 @@ impl<'a> Shell<'a> {
                 && (assignment(line).is_some_and(|(_, value)| !value.ends_with(b","))
                     || word.starts_with(b"./")
                     || opens(line, next)
-                    || (is_program && !is_sentence && !is_redis_echo && !classify::ends_as_sentence(line)))
+                    || (is_program
+                        && !is_sentence
+                        && !is_redis_echo
+                        && !classify::ends_as_sentence(line)))
     }
 
     pub fn is_in_loop(&self) -> bool {
@@ -192,7 +197,9 @@ impl<'a> Shell<'a> {
         let dropped = lexer.words.iter().count() - words.clone().count();
         lexer.words = words.collect();
         match (syntax.operator, syntax.unknown) {
-            (Some([b'<', b'<', rest @ ..]), _) if lexer.words.is_empty() && !rest.starts_with(b"<") => {
+            (Some([b'<', b'<', rest @ ..]), _)
+                if lexer.words.is_empty() && !rest.starts_with(b"<") =>
+            {
                 self.terminator = variable_name(span(rest, |b| b"- '\"\\".contains(b)).1).0;
             }
             (Some(operator), _) => return other(first_word(operator).0),
@@ -200,7 +207,8 @@ impl<'a> Shell<'a> {
             _ if lexer.words.is_empty() => {}
             _ => {
                 call.variable = captured.and(assigned_variable(line)).map(Into::into);
-                call.expanded = syntax.expanded.iter().filter_map(|at| at.checked_sub(dropped)).collect();
+                call.expanded =
+                    syntax.expanded.iter().filter_map(|at| at.checked_sub(dropped)).collect();
                 return Ok(ShellLine::Command(call));
             }
         }
@@ -241,9 +249,9 @@ impl<'a> Syntax<'a> {
                 self.operator.get_or_insert(lexer.rest);
             }
             if lexer.take_disguised() {
- self.words += 1;
- } else {
- self.take_word(lexer, closing)?;
+                self.words += 1;
+            } else {
+                self.take_word(lexer, closing)?;
             }
         }
         Ok(())
@@ -286,7 +294,7 @@ impl<'a> Syntax<'a> {
         }
         if is_word && self.operator.is_none_or(|operator| !operator.starts_with(b"<<")) {
             lexer.words.push(&lexer.word);
- self.words += 1;
+            self.words += 1;
         }
         Ok(())
     }

@@ -47,7 +47,10 @@ pub fn find(mut lines: Lines<'_>, may_be_raw: bool) -> (Option<Bytes>, Range<u32
     let after = lines.number + 1;
     let is_raw_line = |line: &[u8]| {
         let is_word = matches!(first_word(line), ([b'0'..=b'9' | b'a'..=b'z' | 0x80.., ..], []));
-        is_word && !classify::ends_as_sentence(line) && !markup::starts_anew(line) && !line.ends_with(b">")
+        is_word
+            && !classify::ends_as_sentence(line)
+            && !markup::starts_anew(line)
+            && !line.ends_with(b">")
     };
     let is_raw = may_be_raw && is_raw_line(trim_start(lines.peek()));
     for _ in 0..MOST_LINES_BETWEEN {
@@ -88,7 +91,8 @@ pub fn find(mut lines: Lines<'_>, may_be_raw: bool) -> (Option<Bytes>, Range<u32
 
 /// The ID in a comment such as `# => 1-0` or `# Returns: "1-0"`.
 pub fn commented_id(line: &[u8]) -> Option<Id> {
-    let line = Some(trim_start(line)).filter(|line| markup::is_comment(line) || line.starts_with(b"=>"))?;
+    let line = Some(trim_start(line))
+        .filter(|line| markup::is_comment(line) || line.starts_with(b"=>"))?;
     let (mut word, mut rest) = first_word(line);
     while matches!(word, [.., b':' | b'>']) || listed("# // -- → returns Returns", word) {
         (word, rest) = first_word(rest);
@@ -120,7 +124,9 @@ pub fn leaves(reply: &[u8]) -> Vec<Leaf> {
                 // How long redis-cli waited.
                 [b'(', b'0'..=b'9', .., b's', b')'] => break,
                 [b'"', ..] => (LeafKind::Quoted, rest, &[]),
-                _ if matches!(after, [b'#' | b'<' | b'/' | b'(', ..]) => (LeafKind::Bare, word, &[]),
+                _ if matches!(after, [b'#' | b'<' | b'/' | b'(', ..]) => {
+                    (LeafKind::Bare, word, &[])
+                }
                 _ => (LeafKind::Bare, rest, &[]),
             };
             (leaf.kind, leaf.text, rest) = (kind, text.to_vec(), tail);

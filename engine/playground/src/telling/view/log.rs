@@ -44,6 +44,7 @@ fn entry(step: &Step<'_>) -> LogEntry {
             Some(reply) => answer(asker, reply, outcome.protocol),
             None => printed(asker, step.text(), false),
         },
+        shown: step.shown(),
         blocked: outcome.blocked,
         woken: woken.take(WOKEN_SHOWN).collect(),
         woken_count: outcome.woken.len() as u32,

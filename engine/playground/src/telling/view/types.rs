@@ -295,6 +295,8 @@ pub struct LogEntry {
     pub advanced: Option<f64>,
     /// Its reply.
     pub reply: Printed,
+    /// The reply that its paste showed, if it showed one.
+    pub shown: Option<crate::input::paste::Shown>,
     /// The client now waits.
     pub blocked: bool,
     /// The replies of the first waiting clients that it answered.
