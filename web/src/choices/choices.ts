@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from "lit";
+import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import type { Suggestion } from "pelscope";
 import {
   addOrder,
@@ -28,12 +28,24 @@ interface Choice {
   run: () => void;
 }
 
+/** A row of choices. */
+interface Chapter {
+  name: keyof ChoiceText["chapters"];
+  label: string;
+  choices: Choice[];
+  /** The command whose modes the choices are. */
+  command?: string;
+}
+
 const XNACK_MODES = ["SILENT", "FAIL", "FATAL"] as const;
 const POLICIES = ["ACKED", "KEEPREF", "DELREF"] as const;
 
 /** What can happen next to the entry in a consumer's hands, each one click away. */
 export class ChoicesElement extends SessionElement {
   static override styles = styles(own);
+  static override properties: PropertyDeclarations = { chosen: { state: true } };
+  /** The one chapter that a narrow window shows. */
+  declare chosen: Chapter["name"] | undefined;
   readonly #open = stored("tour") !== "closed";
 
   get #text(): ChoiceText {
@@ -41,9 +53,30 @@ export class ChoicesElement extends SessionElement {
   }
 
   protected override render(): TemplateResult {
+    const subject = subjectOf(this.session);
+    const chapters = this.#chapters(subject);
+    const shown = chapters.find(({ name }) => name === (this.chosen ?? "release")) ?? chapters[0];
+    const tab = ({ name }: Chapter) => {
+      const choose = () => {
+        this.chosen = name;
+      };
+      return html`
+        <button class="quiet" aria-pressed=${name === shown.name} @click=${choose}>
+          ${this.#text.chapters[name]}
+        </button>`;
+    };
+    return html`
+      <details class="card" ?open=${this.#open} @toggle=${this.#toggled}>
+        <summary><h2>${this.#headline(subject)}</h2>${icon("down")}</summary>
+        ${chapters.map((chapter) => this.#row(chapter, chapter === shown))}
+        <div class="tabs">${chapters.map(tab)}</div>
+      </details>`;
+  }
+
+  /** The choices that the chosen server has. */
+  #chapters(subject: Subject | undefined): Chapter[] {
     const text = this.#text;
     const { session } = this;
-    const subject = subjectOf(session);
     const example = isExample(session);
     const worker = subject ? subject.owner : READERS[FIRST_GROUP];
     const others = example || !subject ? SECOND_GROUP : undefined;
@@ -61,25 +94,35 @@ export class ChoicesElement extends SessionElement {
     const claim = example
       ? this.#command(text.takesOver(taker), takeOver(taker))
       : action("XCLAIM", text.anotherClaims);
-    const releases = XNACK_MODES.map((mode) => action(`XNACK ${mode}`, text[mode](worker)));
-    const deletions = POLICIES.map((mode) => action(`XACKDEL ${mode}`, text[mode](others)));
-    return html`
-      <details class="card" ?open=${this.#open} @toggle=${this.#toggled}>
-        <summary><h2>${this.#headline(subject)}</h2>${icon("down")}</summary>
-        ${this.#row(subject ? text.next : text.readsFirst, [action("XACK", text.finishes(worker)), crash, claim])}
-        ${session.hasModes("XNACK") ? this.#row(text.handsBack(worker), releases, "XNACK") : nothing}
-        ${
-          session.hasModes("XACKDEL")
-            ? this.#row(text.deletes(worker), deletions, "XACKDEL")
-            : this.#row(text.deletesOnly, [action("XDEL", text.XDEL)])
-        }
-        ${example ? this.#row(text.meanwhile, this.#meanwhile()) : nothing}
-      </details>`;
+    const finish = action("XACK", subject ? text.finishes(worker) : text.readsAndFinishes);
+    const chapters: (Chapter | false)[] = [
+      { name: "next", label: text.next, choices: [finish, crash, claim] },
+      session.hasModes("XNACK") && {
+        name: "release",
+        label: subject ? text.handsBack(worker) : text.readsAndHandsBack,
+        choices: XNACK_MODES.map((mode) => action(`XNACK ${mode}`, text[mode](worker))),
+        command: "XNACK",
+      },
+      session.hasModes("XACKDEL")
+        ? {
+            name: "delete",
+            label: subject ? text.deletes(worker) : text.readsAndDeletes,
+            choices: POLICIES.map((mode) => action(`XACKDEL ${mode}`, text[mode](others))),
+            command: "XACKDEL",
+          }
+        : !subject?.dangling && {
+            name: "delete",
+            label: text.deletesOnly,
+            choices: [action("XDEL", text.XDEL)],
+          },
+      example && { name: "meanwhile", label: text.chapters.meanwhile, choices: this.#meanwhile() },
+    ];
+    return chapters.filter((chapter) => chapter !== false);
   }
 
   #headline(subject: Subject | undefined): string {
     const text = this.#text;
-    if (!subject) return text.idleHands;
+    if (!subject) return isExample(this.session) ? text.idleHands : text.tryExample;
     const { id, owner, idle, group, dangling } = subject;
     if (dangling) return text.dangles(id, group);
     if (owner === null) return text.waits(id, group);
@@ -110,8 +153,7 @@ export class ChoicesElement extends SessionElement {
     return { purpose, keyword: script.split(" ")[0], run: () => this.session.run(script) };
   }
 
-  /** `command` is the one whose modes the choices are. */
-  #row(label: string, choices: Choice[], command?: string): TemplateResult {
+  #row({ label, choices, command }: Chapter, isChosen: boolean): TemplateResult {
     const button = ({ purpose, keyword, run }: Choice) => html`
       <button class="choice" @click=${run}><span>${purpose}</span> <code>${keyword}</code></button>`;
     const compare = (command: string) => html`
@@ -120,7 +162,7 @@ export class ChoicesElement extends SessionElement {
         ${icon("columns")} ${this.t.compare}
       </button>`;
     return html`
-      <div class="choices" role="group" aria-label=${label}>
+      <div class="choices ${isChosen ? "chosen" : ""}" role="group" aria-label=${label}>
         <p class="muted"><span class="clip">${label}</span> ${command ? compare(command) : nothing}</p>
         ${choices.map(button)}
       </div>`;

@@ -17,7 +17,7 @@ export const NODES: Partial<Record<Standing, Node>> = {
   unread: { at: [38, 76], width: 76 },
   pending: { at: [205, 76], width: 174 },
   acknowledged: { at: [386, 76], width: 108 },
-  noAck: { at: [50, 12], width: 100 },
+  noAck: { at: [54, 12], width: 108 },
   released: { at: [205, 12], width: 174 },
   dangling: { at: [205, 140], width: 174 },
   dropped: { at: [386, 140], width: 108 },

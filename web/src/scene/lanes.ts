@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { GroupView, Lane, Pile, PileKind } from "pelscope";
-import { count } from "../components/format.js";
+
 import { icon } from "../components/icons.js";
 import { longName } from "../components/pill.js";
 import { cardView, type Drawing, outlineView } from "./cards.js";
@@ -69,7 +69,12 @@ const ICONS = {
 } as const;
 
 /** One group: its consumers with what they hold, and what was handed back, finished or lost. */
-export function laneView(drawing: Drawing, lane: Lane, view: GroupView): TemplateResult {
+export function laneView(
+  drawing: Drawing,
+  lane: Lane,
+  view: GroupView,
+  showsLost: boolean,
+): TemplateResult {
   const { own, marksStep } = drawing;
   const zone = (kind: PileKind, content: unknown, isEmpty = false) => html`
     <div class="zone ${kind} ${isEmpty ? "vacant" : ""}" role="group" aria-label=${own.piles[kind]}>
@@ -80,14 +85,12 @@ export function laneView(drawing: Drawing, lane: Lane, view: GroupView): Templat
     const isEmpty = !pile.total && !(marksStep && pile.left.length);
     return zone(pile.kind, cardsView(drawing, pile, lane.group), isEmpty);
   };
-  const others = lane.piles.filter(
-    ({ kind, total }) => kind !== "held" && (total || kind !== "lost"),
-  );
+  const others = lane.piles.filter(({ kind }) => kind !== "held" && (showsLost || kind !== "lost"));
   return html`
     <div class="lane" role="group" aria-label=${lane.group}>
       <p class="name">
         <b>${longName(lane.group)}</b>
-        <span class="muted" title=${count(view.tally.unread)}>${own.unread(view.tally.unread)}</span>
+        <span class="muted">${own.unread(view.tally.unread)}</span>
       </p>
       <div class="zones">${zone("held", heldView(drawing, lane, view))}${others.map(pileZone)}</div>
     </div>`;

@@ -64,11 +64,11 @@ export class SceneElement extends SessionElement {
     const own = texts.in(session.lang, this);
     const marksStep = overview.position > 0 && overview.position !== overview.setupSteps;
     const drawing = { session, t, own, marksStep };
+    const hasLoss = scene.lanes.some(({ piles }) => piles.at(-1)?.total);
     const lane = (shown: Lane) => {
       const view = stream.groups.find(({ name }) => name === shown.group);
-      return view && laneView(drawing, shown, view);
+      return view && laneView(drawing, shown, view, hasLoss);
     };
-    const hasLoss = scene.lanes.some(({ piles }) => piles.at(-1)?.total);
     return html`
       <div class="stage ${hasLoss ? "with-loss" : ""}" role="group" aria-label=${own.scene(stream.key)}>
         ${streamRow(drawing, stream, scene, { offset: this.#offset, turn: this.#turn })}

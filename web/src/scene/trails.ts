@@ -2,19 +2,21 @@ import { html, nothing, svg, type TemplateResult } from "lit";
 import { type Box, boxOf } from "./motion.js";
 
 const TRAILS = 3;
-const ARCH = 30;
+const ARCH = 26;
+/** A changed delivery count spreads over the top of its card. */
+const BADGE = 9;
 
 /** The path from one card to another, and its middle. */
-function curve(from: Box, to: Box): { path: string; x: number; y: number } {
+function curve(from: Box, to: Box, clearance: number): { path: string; x: number; y: number } {
   const [x1, x2] = [from.x + from.width / 2, to.x + to.width / 3];
-  const x = (x1 + x2) / 2;
+  const [x, above] = [(x1 + x2) / 2, to.y - 3 - clearance];
   if (Math.abs(to.y - from.y) < from.height) {
-    const top = to.y - ARCH;
-    const path = `M${x1} ${from.y + 8}C${x1} ${top} ${x2} ${top} ${x2} ${to.y - 3}`;
-    return { path, x, y: to.y - ARCH * 0.72 };
+    const [top, lean] = [to.y - ARCH, (x2 - x1) / 8];
+    const path = `M${x1} ${from.y}C${x1 + lean} ${top} ${x2 - lean} ${top} ${x2} ${above}`;
+    return { path, x, y: to.y - ARCH * 0.8 };
   }
   const isDown = to.y > from.y;
-  const [y1, y2] = isDown ? [from.y + from.height, to.y - 3] : [from.y, to.y + to.height + 3];
+  const [y1, y2] = isDown ? [from.y + from.height, above] : [from.y, to.y + to.height + 3];
   const y = (y1 + y2) / 2;
   return { path: `M${x1} ${y1}C${x1} ${y} ${x2} ${y} ${x2} ${y2}`, x, y };
 }
@@ -30,7 +32,8 @@ export function trailsView(stage: HTMLElement): TemplateResult {
       outlines.find(({ dataset }) => dataset.left === key) ??
       stored.find(({ dataset }) => isRead && dataset.id === id);
     const standing = card.classList[1];
-    return origin ? [{ ...curve(boxOf(origin), boxOf(card)), standing, label }] : [];
+    const clearance = card.querySelector(".before") ? BADGE : 0;
+    return origin ? [{ ...curve(boxOf(origin), boxOf(card), clearance), standing, label }] : [];
   });
   const shown = trails.slice(0, TRAILS);
   const line = ({ path, standing }: (typeof trails)[number], index: number) => svg`
