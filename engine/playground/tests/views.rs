@@ -26,7 +26,7 @@ fn the_three_policies_each_look_different() {
     for (policy, other, moves, deleted, kept) in
         [("KEEPREF", Dangling, 1, 1, 0), ("DELREF", Dropped, 1, 1, 0), ("ACKED", Pending, 0, 0, 1)]
     {
-        let playground = after(&format!("XACKDEL s a {policy} IDS 1 1\n:advance 1s"));
+        let playground = after(&format!("XACKDEL s a {policy} IDS 1 1"));
         assert_eq!(standings(&playground, 0), [Acknowledged, other]);
         let [a, b] = &playground.transitions()[..] else { panic!("both groups are touched") };
         assert_eq!((a.moves[0].from, a.moves[0].to), (Some(Pending), Acknowledged));

@@ -17,7 +17,7 @@ import { duration } from "../components/format.js";
 import { icon } from "../components/icons.js";
 import { styles } from "../styles/index.js";
 import own from "./choices.css?inline";
-import { actionsOn, isExample, type Subject, subjectOf } from "./story.js";
+import { actionsOn, isExample, nextToFinish, type Subject, subjectOf } from "./story.js";
 import { type ChoiceText, texts } from "./text/index.js";
 
 interface Choice {
@@ -44,7 +44,7 @@ const POLICIES = ["ACKED", "KEEPREF", "DELREF"] as const;
 export class ChoicesElement extends SessionElement {
   static override styles = styles(own);
   static override properties: PropertyDeclarations = { chosen: { state: true } };
-  /** The one chapter that a narrow window shows. */
+  /** The one chapter that a small window shows. */
   declare chosen: Chapter["name"] | undefined;
   readonly #open = stored("tour") !== "closed";
 
@@ -136,14 +136,13 @@ export class ChoicesElement extends SessionElement {
   #meanwhile(): Choice[] {
     const text = this.#text;
     const { session } = this;
-    const { key = "", playground } = session;
-    const [held] = playground.view.pending(key, SECOND_GROUP, 0, 1);
-    const actions = held ? actionsOn(session, { ...held, key, group: SECOND_GROUP }) : [];
+    const held = nextToFinish(session, SECOND_GROUP);
+    const actions = held ? actionsOn(session, held) : [];
     const finish = actions.find(({ id }) => id === "XACKDEL ACKED") ?? actions[0];
     return [
       this.#command(text.arrives, addOrder(session)),
       this.#command(text.reads(READERS[FIRST_GROUP]), readNext(FIRST_GROUP)),
-      finish
+      held && finish
         ? this.#command(text.groupFinishes(SECOND_GROUP, held.id), finish.script)
         : this.#command(text.reads(READERS[SECOND_GROUP]), readNext(SECOND_GROUP)),
     ];

@@ -37,3 +37,13 @@ export function subjectOf(session: Session): Subject | undefined {
 export function actionsOn({ playground }: Session, { key, group, id }: Subject): Suggestion[] {
   return playground.view.actions(key, group, id).flat();
 }
+/** The entry that `group` should finish next: one that the first group is done with, if any. */
+export function nextToFinish({ playground, stream }: Session, group: string): Subject | undefined {
+  const held = playground.view.pending(KEY, group, 0, ROWS_SEARCHED);
+  const column = stream?.groups.findIndex(({ name }) => name === FIRST_GROUP) ?? 0;
+  const done = playground.view
+    .rows(KEY, 0, ROWS_SEARCHED)
+    .filter(({ cells }) => cells[column]?.standing === "acknowledged");
+  const row = held.find(({ id }) => done.some((entry) => entry.id === id)) ?? held[0];
+  return row && { ...row, key: KEY, group };
+}

@@ -44,7 +44,8 @@ function caption({ t, own }: Drawing, card: Card): string {
   const { spared, standing, idle, cause } = card;
   if (spared) return standing ? own.spared : own.kept;
   if (standing === "dangling" || standing === "missed") return t.standings[standing];
-  if (idle !== null) return own.idle(duration(idle, t.units));
+  // A card has room for the largest unit only.
+  if (idle !== null) return own.idle(duration(idle, t.units).split(" ", 2).join(" "));
   return cause && cause !== "acknowledged" ? causeName(t, cause) : "";
 }
 

@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { GroupView, Lane, Pile, PileKind } from "pelscope";
 
+import { count } from "../components/format.js";
 import { icon } from "../components/icons.js";
 import { longName } from "../components/pill.js";
 import { cardView, type Drawing, outlineView } from "./cards.js";
@@ -14,12 +15,14 @@ const isBefore = (a: string, b: string): boolean => {
 function cardsView(drawing: Drawing, pile: Pile, group: string): TemplateResult {
   const { cards, total } = pile;
   // In a long pile the next cards fill the gap, so one outline stands for all that left.
-  const left = drawing.marksStep ? pile.left.slice(0, Math.max(1, 3 - cards.length)) : [];
+  const outlines = total > 2 ? 1 : 2;
+  const left = drawing.marksStep ? pile.left.slice(0, outlines) : [];
   const slots = [
     ...cards.map((card) => ({ id: card.id, view: cardView(drawing, card, group) })),
     ...left.map((id) => ({ id, view: outlineView(id, group) })),
   ].sort((a, b) => (isBefore(a.id, b.id) ? -1 : 1));
-  const stack = html`<li class="stack" data-stack>${drawing.own.inAll(total)}</li>`;
+  const rest = `${cards.length ? "+" : ""}${count(total - cards.length)}`;
+  const stack = html`<li class="stack" title=${drawing.t.entries(total)}><b>${rest}</b></li>`;
   return html`
     <ul class="cards">
       ${repeat(
@@ -36,7 +39,7 @@ export function workerView({ t }: Drawing, name: string, waiting: boolean): Temp
   return html`
     <div class="worker ${waiting ? "waits" : ""}">
       <svg class="avatar" viewBox="0 0 32 32" aria-hidden="true">
-        <circle cx="16" cy="12" r="5" /><path d="M6.500 27a9.500 8 0 0 1 19 0z" />
+        <circle cx="16" cy="12" r="5" /><path d="M6.5 27a9.5 8 0 0 1 19 0z" />
       </svg>
       <b>${longName(name, 5)}</b>
       ${waiting ? html`<small>${t.waiting}</small>` : nothing}
@@ -76,6 +79,7 @@ export function laneView(
   showsLost: boolean,
 ): TemplateResult {
   const { own, marksStep } = drawing;
+  const { unread, dangling } = view.tally;
   const zone = (kind: PileKind, content: unknown, isEmpty = false) => html`
     <div class="zone ${kind} ${isEmpty ? "vacant" : ""}" role="group" aria-label=${own.piles[kind]}>
       <p class="sign" aria-hidden="true">${icon(ICONS[kind])} ${own.piles[kind]}</p>
@@ -90,7 +94,8 @@ export function laneView(
     <div class="lane" role="group" aria-label=${lane.group}>
       <p class="name">
         <b>${longName(lane.group)}</b>
-        <span class="muted">${own.unread(view.tally.unread)}</span>
+        <span class="muted">${own.unread(unread)}</span>
+        ${dangling ? html`<span class="loss">${own.dangling(dangling)}</span>` : nothing}
       </p>
       <div class="zones">${zone("held", heldView(drawing, lane, view))}${others.map(pileZone)}</div>
     </div>`;

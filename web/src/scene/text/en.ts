@@ -7,12 +7,12 @@ export default {
   readToHere: "read up to here",
   earlier: (n: number) => `${count(n)} earlier`,
   later: (n: number) => `${count(n)} later`,
-  inAll: (n: number) => `${count(n)} in all`,
+  dangling: (n: number) => `${count(n)} dangling`,
   unread: (n: number) => `${count(n)} unread`,
   piles: { held: "Being worked on", released: "Handed back", finished: "Finished", lost: "Lost" },
   nobody: "No consumer yet",
-  moreConsumers: (n: number, held: number) => `${count(n)} more, holding ${count(held)}`,
-  moreGroups: (n: number) => `${count(n)} more in the tables`,
+  moreConsumers: (n: number, held: number) => `and ${count(n)} more, who hold ${count(held)}`,
+  moreGroups: (n: number) => `groups not drawn: ${count(n)}`,
   noData: "no data",
   idle: (time: string) => `idle ${time}`,
   deliveries: (times: string) => `deliveries: ${times}`,
@@ -21,6 +21,6 @@ export default {
   kept: "kept",
   table: "Stream as a table",
   intro:
-    "Each group gets its own turn at every entry of the stream. An entry stays pending with the consumer that read it until that consumer finishes it or hands it back.",
+    "This is a Redis stream, live in your browser. Each consumer group gets every entry. An entry stays pending with the consumer that read it, until it is finished, handed back or taken over.",
   timePasses: "Time passes. Redis hands nothing back by itself: pending entries only grow idle.",
 };

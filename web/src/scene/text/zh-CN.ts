@@ -7,12 +7,12 @@ export default {
   readToHere: "已读到这里",
   earlier: (n) => `之前 ${n} 个`,
   later: (n) => `之后 ${n} 个`,
-  inAll: (n) => `共 ${n} 个`,
+  dangling: (n) => `${n} 个悬空`,
   unread: (n) => `${n} 个未读`,
   piles: { held: "正在处理", released: "已交还", finished: "已完成", lost: "已丢失" },
   nobody: "还没有消费者",
   moreConsumers: (n, held) => `另有 ${n} 个，持有 ${held} 个条目`,
-  moreGroups: (n) => `另有 ${n} 个组，见表格`,
+  moreGroups: (n) => `另有 ${n} 个组未画出`,
   noData: "无数据",
   idle: (time) => `空闲 ${time}`,
   deliveries: (times) => `投递次数：${times}`,
@@ -21,6 +21,6 @@ export default {
   kept: "保留",
   table: "以表格查看流",
   intro:
-    "每个消费者组都会各自处理流中的每个条目。条目被读取后，就在那个消费者手中待处理，直到它完成或交还。",
+    "这是在你的浏览器中运行的 Redis 流。每个消费者组都会收到每个条目。条目被读取后，就在那个消费者手中待处理，直到被完成、交还或接手。",
   timePasses: "时间流逝。Redis 不会自行交还条目：待处理条目只是空闲得更久。",
 } satisfies typeof en;

@@ -12,7 +12,11 @@ use crate::history::ledger::GroupLedger;
 
 const LANES: usize = 4;
 const CONSUMERS: usize = 4;
-const CARDS_IN_PILE: usize = 3;
+/// A pile of more shows one card fewer, which leaves room for a count of the rest.
+const CARDS_IN_PILE: usize = 4;
+/// A pile of more, and any in a group with too many consumers to show, shows only what just moved.
+const LONG_PILE: usize = 20;
+const MOVED_CARDS: usize = 2;
 const TEXT_BYTES: usize = 24;
 /// How many events, waiting clients or entries are looked through to find something to show.
 const SEARCHED: usize = 500;
@@ -256,8 +260,14 @@ impl Dealer<'_> {
         candidates: &mut dyn Iterator<Item = Id>,
     ) -> Pile {
         let is_here = |id: &Id| self.place(*id) == Some(place);
-        let mut here = self.touches.iter().map(|touch| touch.id).chain(candidates).filter(is_here);
-        let cards = choose(CARDS_IN_PILE.min(total), &mut here);
+        let is_crowded = place.1.is_some() && self.group.consumers().len() > CONSUMERS;
+        let (most, searched) = match total {
+            _ if is_crowded || total > LONG_PILE => (MOVED_CARDS, 0),
+            ..=CARDS_IN_PILE => (total, usize::MAX),
+            _ => (CARDS_IN_PILE - 1, usize::MAX),
+        };
+        let touched = self.touches.iter().map(|touch| touch.id);
+        let cards = choose(most, &mut touched.chain(candidates.take(searched)).filter(is_here));
         let were_here = self.touches.iter().filter(|it| it.before.map(place_of) == Some(place));
         let mut left = were_here.map(|touch| touch.id).filter(|id| !is_here(id));
         Pile {
@@ -266,7 +276,7 @@ impl Dealer<'_> {
             waiting: place.1.is_some_and(|name| self.waiting.contains(&name)),
             total: total as u32,
             cards: cards.into_iter().map(|id| self.card(id)).collect(),
-            left: choose(CARDS_IN_PILE, &mut left),
+            left: choose(MOVED_CARDS, &mut left),
         }
     }
 
