@@ -152,7 +152,9 @@ capabilities! {
     RefusedProducerExpires: [Redis88],
     /// A key goes on the millisecond of its expiry, and not on the next
     ExpiryOnTime: [Redis86, Redis88],
-    /// `MULTI` inside a transaction makes the transaction fail
+    /// `BLOCK` refuses a timeout that would end beyond the last possible time
+    TimeoutRangeChecked: [Redis72, Redis74, Redis86, Redis88, Valkey91],
+/// `MULTI` inside a transaction makes the transaction fail
     NestedMultiAborts: [Valkey91],
     /// `SCAN` refuses an unknown `TYPE`
     ScanChecksType: [Valkey91],

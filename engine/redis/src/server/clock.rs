@@ -91,7 +91,9 @@ impl Server {
     pub fn advance(&mut self, ms: u64) -> Outcome {
         let target = self.now.saturating_add(ms).min(END_OF_TIME);
         let (mut outcome, mut reported) = (Outcome::default(), self.now);
-        loop {
+        // Skipping costs as much as checking each key that it looks at, so it waits for that many checks.
+        let mut checks_before_skipping = 0usize;
+loop {
             self.now = self.next_deadline().map_or(target, |time| time.min(target));
             outcome.events.push(Event::Clock { before: reported, after: self.now });
             let events_before = outcome.events.len();
@@ -103,7 +105,10 @@ impl Server {
                 reported = self.now;
             } else {
                 outcome.events.pop();
-                self.skip_empty_checks(checked_keys, target);
+                checks_before_skipping = match checks_before_skipping.saturating_sub(checked_keys.len()) {
+                    0 => self.skip_empty_checks(checked_keys, target),
+                    left => left,
+                };
             }
         }
     }
@@ -173,16 +178,36 @@ impl Server {
 
     /// A CLAIM reader with nothing to claim checks again at regular intervals. Each check only
     /// marks its consumer as seen, so all but the last before anything can change are left out.
-    fn skip_empty_checks(&mut self, checked_keys: Vec<Bytes>, target: u64) {
-        // A held command, or a read of several keys, lets one key's timer affect another key.
-        let is_alone = |key| self.waiting_on(key).all(|(_, wait)| wait.keys.len() == 1);
-        if self.waiters.held_commands == 0 && checked_keys.iter().all(is_alone) {
-            checked_keys.chunks(1).for_each(|key| self.skip_checks_of(key, target));
-        } else {
+    /// Returns how many keys it looked at besides `checked_keys`.
+    fn skip_empty_checks(&mut self, checked_keys: Vec<Bytes>, target: u64) -> usize {
+        // A held command can change any key.
+        if self.waiters.held_commands > 0 {
             let mut keys: Vec<Bytes> = self.awaited_keys().cloned().collect();
             keys.dedup();
             self.skip_checks_of(&keys, target);
+            return keys.len();
         }
+        let mut seen = Tree::default();
+        for key in &checked_keys {
+            self.skip_checks_of(&self.read_together(key, &mut seen), target);
+        }
+        seen.len() - checked_keys.len()
+    }
+
+    /// `key` and all the keys that reads of several keys link it to, unless they have been `seen`.
+    fn read_together(&self, key: &Bytes, seen: &mut Tree<Bytes, u64>) -> Vec<Bytes> {
+        let mut is_new = |key: &&Bytes| seen.insert((*key).clone(), 0).is_none();
+        let mut keys: Vec<Bytes> = Some(key).filter(&mut is_new).cloned().into_iter().collect();
+        let mut next = 0;
+        while let Some(key) = keys.get(next).cloned() {
+            for (_, wait) in self.waiting_on(&key) {
+                // A read's first key leads to the others, so that a long list is gone over once.
+                let linked = if wait.keys[0] == key { &wait.keys[..] } else { &wait.keys[..1] };
+                keys.extend(linked.iter().filter(&mut is_new).cloned());
+            }
+            next += 1;
+        }
+        keys
     }
 
     /// No key outside `keys` may be able to affect them.

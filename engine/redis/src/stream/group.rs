@@ -175,7 +175,13 @@ impl Group {
         in_order(&self.dangling_queue)
     }
 
-    fn queue(&mut self, dangling: bool) -> &mut Tree<QueuePlace, Id> {
+    /// Whether it has an ID from `first` to `last` pending or, if `or_unread`, has not read that far.
+    pub(super) fn needs(&self, first: Id, last: Id, or_unread: bool) -> bool {
+        let next_pending = || self.pending.at(self.pending.count_below(&first));
+        or_unread && self.cursor < last || next_pending().is_some_and(|(id, _)| *id <= last)
+    }
+
+fn queue(&mut self, dangling: bool) -> &mut Tree<QueuePlace, Id> {
         if dangling { &mut self.dangling_queue } else { &mut self.claim_queue }
     }
 }

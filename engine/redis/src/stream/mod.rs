@@ -128,15 +128,9 @@ impl Stream {
         }
     }
 
-    /// The groups that have an ID from `first` to `last` pending or, if `or_unread`, have not read
-    /// that far. Removing those IDs concerns no other group.
+    /// The groups that removing the IDs from `first` to `last` concerns.
     fn unfinished_groups(&self, first: Id, last: Id, or_unread: bool) -> Vec<Bytes> {
-        let is_unfinished = |group: &Group| {
-            let pending = group.pending();
-            let next_pending = pending.at(pending.count_below(&first));
-            or_unread && group.cursor() < last || next_pending.is_some_and(|(id, _)| *id <= last)
-        };
-        let groups = self.groups.iter().filter(|(_, group)| is_unfinished(group));
+        let groups = self.groups.iter().filter(|(_, group)| group.needs(first, last, or_unread));
         groups.map(|(name, _)| name.clone()).collect()
     }
 

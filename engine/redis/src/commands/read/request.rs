@@ -92,9 +92,12 @@ impl<'a> Request<'a> {
                 None => return Err(Error::TimeoutNotAnInteger),
                 Some(..0) => return Err(Error::TimeoutNegative),
                 Some(0) => None,
-                Some(ms) => {
-                    Some(ms.checked_add_unsigned(server.now).ok_or(Error::TimeoutRange)? as u64)
-                }
+                Some(ms) => match ms.checked_add_unsigned(server.now) {
+                    None if server.release.has(Capability::TimeoutRangeChecked) => {
+                        return Err(Error::TimeoutRange);
+                    }
+                    until => until.map(|until| until as u64),
+                },
             });
         }
         Ok(())
