@@ -24,10 +24,18 @@ pub fn assert_same(path: &str, recorded: &str, replayed: &str) {
     }
 }
 
+fn source_lines(text: &str) -> Vec<&str> {
+    text.lines().filter(|line| !line.starts_with(REPLY) && !line.starts_with(EVENT)).collect()
+}
+
+/// A transcript's inputs.
+pub fn script_of(text: &str) -> Script {
+    Script::parse(&source_lines(text).join("\n"))
+}
+
 /// `text` with the replies that `answer` gives and the engine's events, in place of any it had.
 pub fn rewrite(text: &str, answer: impl FnOnce(&Script, &Run) -> Vec<Vec<Answer>>) -> String {
-    let is_output = |line: &&str| line.starts_with(REPLY) || line.starts_with(EVENT);
-    let source: Vec<_> = text.lines().filter(|line| !is_output(line)).collect();
+    let source = source_lines(text);
     let (script, line_numbers) = Script::parse_with_lines(&source.join("\n"));
     assert!(!script.inputs.is_empty(), "a transcript needs a command");
     let run = Run::of(&script);
