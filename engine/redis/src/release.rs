@@ -148,17 +148,23 @@ capabilities! {
     NewestAfterDeletion: [Redis74, Redis86, Redis88],
     /// `XSETID` refuses an ID below `max-deleted-entry-id`
     SetIdChecksDeleted: [Redis72, Redis74, Redis86, Redis88, Valkey91],
-    /// A producer is forgotten even if the stream refused its only entry
-    RefusedProducerExpires: [Redis88],
-    /// A key goes on the millisecond of its expiry, and not on the next
+    /// A delivery count stops at 9223372036854775807, and does not turn negative
+    CountStopsAtMost: [Redis88],
+    /// After `XCFGSET`, a producer whose only entry was refused stays tracked
+    ConfigureEndsSweeps: [Redis88],
+/// A key goes on the millisecond of its expiry, and not on the next
     ExpiryOnTime: [Redis86, Redis88],
-    /// `BLOCK` refuses a timeout that would end beyond the last possible time
+    /// `SET` with an expiry time of now leaves no key
+    SetExpiresAtOnce: [Redis88, Valkey91],
+/// `BLOCK` refuses a timeout that would end beyond the last possible time
     TimeoutRangeChecked: [Redis72, Redis74, Redis86, Redis88, Valkey91],
 /// `MULTI` inside a transaction makes the transaction fail
     NestedMultiAborts: [Valkey91],
     /// `SCAN` refuses an unknown `TYPE`
     ScanChecksType: [Valkey91],
-    /// A client's name is checked only as far as a NUL byte
+    /// `HELLO` sets no name if a later option is wrong
+    HelloChecksFirst: [Redis72, Redis74, Redis86, Redis88, Valkey91],
+/// A client's name is checked only as far as a NUL byte
     NameEndsAtNul: [Redis72, Redis74, Redis86, Redis88, Valkey91],
     /// The error for unbalanced `STREAMS` names the command
     UnbalancedNamesCommand: [Redis72, Redis74, Redis86, Redis88, Valkey91],

@@ -38,7 +38,7 @@ impl Client<'_> {
         if is(words, 0, "XADD") || is(words, 0, "EXEC") {
             settle_exhausted_sequence(bytes);
         }
-if bytes == b"+QUEUED\r\n" {
+        if bytes == b"+QUEUED\r\n" {
             self.transaction.push(words);
         } else if is(words, 0, "EXEC") {
             let queued = std::mem::take(&mut self.transaction);

@@ -58,7 +58,7 @@ impl Claim {
         let (count, reason, reply) = match self.just_id {
             true => (record.deliveries, PendingReason::ClaimedJustId, Reply::Id(id)),
             false => (
-                record.next_count(),
+                record.next_count(group.log.release),
                 PendingReason::Claimed,
                 Reply::Entry(id, Some(fields.clone())),
             ),

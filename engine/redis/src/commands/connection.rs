@@ -37,9 +37,7 @@ pub fn hello(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
             Some(_) => return Err(Error::UnsupportedProtocol),
             None => return Err(Error::ProtocolNotAnInteger),
         };
-        if let Some(name) = read_hello_options(args, call.server.release)? {
-            rename(call, name);
-        }
+        apply_hello_options(call, args)?;
         (call.protocol, call.server.client(call.client).protocol) = (protocol, protocol);
         call.report_client(ClientReason::Protocol { version: protocol as u8 });
     }
@@ -54,8 +52,9 @@ pub fn hello(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     ]))
 }
 
-/// Checks AUTH as a server with no password does, and returns the name after SETNAME.
-fn read_hello_options(mut args: Args<'_>, release: Release) -> Result<Option<&[u8]>> {
+/// Checks AUTH as a server with no password does, and sets the name after SETNAME.
+fn apply_hello_options(call: &mut Call<'_>, mut args: Args<'_>) -> Result<()> {
+    let release = call.server.release;
     let (mut user, mut name): (&[u8], _) = (b"default", None);
     while !args.is_empty() {
         if args.keyword("AUTH", 2) {
@@ -65,8 +64,14 @@ fn read_hello_options(mut args: Args<'_>, release: Release) -> Result<Option<&[u
         } else {
             return Err(Error::HelloOption(args.word().into()));
         }
+        if args.is_empty() || !release.has(Capability::HelloChecksFirst) {
+            if user != b"default" {
+                return Err(Error::WrongPassword);
+            }
+            name.take().inspect(|name| rename(call, name));
+        }
     }
-    if user == b"default" { Ok(name) } else { Err(Error::WrongPassword) }
+    Ok(())
 }
 
 fn is_printable(word: &[u8]) -> bool {

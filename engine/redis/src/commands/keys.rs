@@ -76,7 +76,8 @@ pub fn rename(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     call.server.keys().get(from).ok_or_else(|| Error::NoKey(from.into()))?;
     if from != to {
         call.server.keys.rename(from, to, call.events);
-        if let Ok(Some(stream)) = call.server.keys.stream(to) {
+        if let Ok(Some(stream)) = call.server.keys.stream_mut(to) {
+            stream.idempotence.resume_sweeps();
             call.server.idempotence_timers.schedule(stream);
         }
     }
@@ -101,11 +102,20 @@ pub fn expiry_time(amount: i64, unit_ms: i64, base: u64, command: &'static str) 
 }
 
 /// Sets a key's expiry, or removes the key if that time has come.
-pub fn expire_at(call: &mut Call<'_>, key: &[u8], time: i64) {
+fn expire_at(call: &mut Call<'_>, key: &[u8], time: i64) {
     if time <= call.server.now as i64 {
         call.server.keys.remove(key, true, call.events);
     } else {
         call.server.keys.set_expiry(key, Some(time as u64), call.events);
+    }
+}
+
+/// Like [`expire_at`], for a key that SET has just written.
+pub fn expire_new_key_at(call: &mut Call<'_>, key: &[u8], time: i64) {
+    if time == call.server.now as i64 && !call.server.release.has(Capability::SetExpiresAtOnce) {
+        call.server.keys.set_expiry(key, Some(time as u64), call.events);
+    } else {
+        expire_at(call, key, time);
     }
 }
 

@@ -66,7 +66,7 @@ pub fn xcfgset(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         *given = Some(value as u64);
     }
     stream.change_idempotence(IdempotenceReason::Configured, call.events, &|memory| {
-        memory.configure(duration, max_size);
+        memory.configure(duration, max_size, call.server.release);
     });
     Ok(Reply::OK)
 }

@@ -1,6 +1,6 @@
 //! The commands on strings that workers use beside streams, for markers and counters.
 
-use super::keys::{expire_at, expiry_time};
+use super::keys::{expire_new_key_at, expiry_time};
 use crate::args::{self, Args};
 use crate::error::{Error, Result};
 use crate::event::Why;
@@ -42,7 +42,7 @@ fn positive_expiry(amount: &[u8], unit_ms: i64, base: u64, command: &'static str
 fn store(call: &mut Call<'_>, key: &[u8], value: &[u8], expires_at: Option<i64>) {
     call.server.keys.set_string(key, value, call.events);
     match expires_at {
-        Some(time) => expire_at(call, key, time),
+        Some(time) => expire_new_key_at(call, key, time),
         None => call.server.keys.set_expiry(key, None, call.events),
     }
 }

@@ -57,9 +57,7 @@ impl ClaimTimers {
 
 impl IdempotenceTimers {
     pub fn schedule(&mut self, stream: &Stream) {
-        let is_swept = stream.idempotence.counts().messages > 0
-            || stream.log.release.has(Capability::RefusedProducerExpires);
-        if let Some(time) = stream.idempotence.next_expiry().filter(|_| is_swept) {
+        if let Some(time) = stream.idempotence.next_expiry() {
             self.0.insert((time, stream.key().clone()), ());
         }
     }
@@ -83,7 +81,7 @@ impl Server {
     }
 
     /// For how many milliseconds a key outlives its expiry time.
-    pub(crate) fn expiry_delay(&self) -> u64 {
+    fn expiry_delay(&self) -> u64 {
         u64::from(!self.release.has(Capability::ExpiryOnTime))
     }
 
@@ -93,7 +91,7 @@ impl Server {
         let (mut outcome, mut reported) = (Outcome::default(), self.now);
         // Skipping costs as much as checking each key that it looks at, so it waits for that many checks.
         let mut checks_before_skipping = 0usize;
-loop {
+        loop {
             self.now = self.next_deadline().map_or(target, |time| time.min(target));
             outcome.events.push(Event::Clock { before: reported, after: self.now });
             let events_before = outcome.events.len();
@@ -105,10 +103,11 @@ loop {
                 reported = self.now;
             } else {
                 outcome.events.pop();
-                checks_before_skipping = match checks_before_skipping.saturating_sub(checked_keys.len()) {
-                    0 => self.skip_empty_checks(checked_keys, target),
-                    left => left,
-                };
+                checks_before_skipping =
+                    match checks_before_skipping.saturating_sub(checked_keys.len()) {
+                        0 => self.skip_empty_checks(checked_keys, target),
+                        left => left,
+                    };
             }
         }
     }

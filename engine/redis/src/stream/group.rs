@@ -3,7 +3,7 @@
 use super::Log;
 use crate::event::{ConsumerReason, GroupReason, MAX_DELIVERIES, PendingReason, Record, Why};
 use crate::tree::Tree;
-use crate::{Bytes, Capability, Event, Id};
+use crate::{Bytes, Capability, Event, Id, Release};
 
 /// A consumer group.
 #[derive(Clone, Debug)]
@@ -67,9 +67,10 @@ impl Record {
         now.saturating_sub(self.delivered_at)
     }
 
-    /// Counting stops at the largest value.
-    pub(crate) fn next_count(&self) -> u64 {
-        (self.deliveries + 1).min(MAX_DELIVERIES)
+    /// Its count after one more delivery. Redis prints one above [`MAX_DELIVERIES`] as negative.
+    pub(crate) fn next_count(&self, release: Release) -> u64 {
+        let stops = self.deliveries == MAX_DELIVERIES && release.has(Capability::CountStopsAtMost);
+        self.deliveries + u64::from(!stops)
     }
 
     pub(crate) fn owned(owner: &Bytes, delivered_at: u64, deliveries: u64) -> Option<Self> {
@@ -181,7 +182,7 @@ impl Group {
         or_unread && self.cursor < last || next_pending().is_some_and(|(id, _)| *id <= last)
     }
 
-fn queue(&mut self, dangling: bool) -> &mut Tree<QueuePlace, Id> {
+    fn queue(&mut self, dangling: bool) -> &mut Tree<QueuePlace, Id> {
         if dangling { &mut self.dangling_queue } else { &mut self.claim_queue }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::event::IdempotenceCounts;
 use crate::tree::Tree;
-use crate::{Bytes, Id, Words};
+use crate::{Bytes, Capability, Id, Release, Words};
 
 #[derive(Clone, Debug)]
 pub struct Idempotence {
@@ -10,6 +10,9 @@ pub struct Idempotence {
     producers: Tree<Bytes, Producer>,
     /// Each producer, by the time at which its oldest message expires.
     expiries: Tree<(u64, Bytes), ()>,
+    /// Redis looks for what has expired only in the streams on a list. A producer with no message
+    /// does not put its stream there, and so may stay for ever.
+    is_swept: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,7 +67,7 @@ impl Producer {
 impl Idempotence {
     pub fn new(duration: u64, max_size: u64) -> Self {
         let counts = IdempotenceCounts { duration, max_size, ..IdempotenceCounts::default() };
-        Self { counts, producers: Tree::default(), expiries: Tree::default() }
+        Self { counts, producers: Tree::default(), expiries: Tree::default(), is_swept: false }
     }
 
     pub fn counts(&self) -> IdempotenceCounts {
@@ -86,6 +89,7 @@ impl Idempotence {
             producer.ids.insert(key.message.clone(), id);
             producer.arrivals.insert(self.counts.added, key.message.clone());
             self.counts.added += 1;
+            self.is_swept = true;
         }
         if producer.ids.len() as u64 > self.counts.max_size {
             producer.forget_oldest();
@@ -94,23 +98,30 @@ impl Idempotence {
     }
 
     /// Any change forgets every message.
-    pub fn configure(&mut self, duration: Option<u64>, max_size: Option<u64>) {
+    pub fn configure(&mut self, duration: Option<u64>, max_size: Option<u64>, release: Release) {
         let old = self.counts;
         let (duration, max_size) =
             (duration.unwrap_or(old.duration), max_size.unwrap_or(old.max_size));
         if (duration, max_size) != (old.duration, old.max_size) {
             self.counts = IdempotenceCounts { duration, max_size, messages: 0, ..old };
             (self.producers, self.expiries) = Default::default();
+            self.is_swept &= !release.has(Capability::ConfigureEndsSweeps);
         }
     }
 
     pub fn next_expiry(&self) -> Option<u64> {
-        self.expiries.first().map(|((time, _), ())| *time)
+        self.expiries.first().filter(|_| self.is_swept).map(|((time, _), ())| *time)
+    }
+
+    /// RENAME puts a stream on the list to be swept, if it has any producer.
+    pub fn resume_sweeps(&mut self) {
+        self.is_swept = !self.producers.is_empty();
     }
 
     pub fn expire(&mut self, now: u64) {
         while let Some(((time, name), ())) = self.expiries.first().cloned()
             && time <= now
+            && self.is_swept
         {
             let mut producer = self.take(&name);
             while !producer.ids.is_empty() && producer.next_expiry(self.counts.duration) <= now {
@@ -120,6 +131,7 @@ impl Idempotence {
                 self.put(name, producer);
             }
         }
+        self.is_swept &= !self.producers.is_empty();
     }
 
     /// Takes a producer out to be changed. [`Self::put`] puts it back.

@@ -59,7 +59,13 @@ impl Stream {
 
     /// Those of `candidates` that the node from `first` to `last` concerns. If enough have read
     /// none of it, ACKED keeps it all and names no others, so the rest are left out.
-    fn groups_of_node(&self, candidates: &[Bytes], first: Id, last: Id, or_unread: bool) -> Vec<Bytes> {
+    fn groups_of_node(
+        &self,
+        candidates: &[Bytes],
+        first: Id,
+        last: Id,
+        or_unread: bool,
+    ) -> Vec<Bytes> {
         let (mut names, mut behind) = (Vec::new(), 0);
         for group in candidates.iter().filter_map(|name| self.groups.get(&**name)) {
             if group.needs(first, last, or_unread) {
@@ -73,7 +79,7 @@ impl Stream {
         names
     }
 
-/// If it stops before the last node, it returns why and the last ID that it dealt with.
+    /// If it stops before the last node, it returns why and the last ID that it dealt with.
     fn trim_nodes(&mut self, trim: Trim, events: &mut Vec<Event>) -> Option<(Why, Id)> {
         let (nodes, at_start) = (self.log.nodes.clone(), self.entries().len() as u64);
         let (mut passed, mut candidates) = (Id::MIN, None);

@@ -74,6 +74,7 @@ fn xclaim(it: &mut Generator) -> Line {
         it.timed(20, "IDLE"),
         it.counted(10, "TIME", now - 1000..now + 100),
         it.counted(15, "RETRYCOUNT", 0..5),
+        it.flag(2, "RETRYCOUNT 9223372036854775807"),
         it.flag(25, "FORCE"),
         it.flag(30, "JUSTID"),
         it.maybe(8, |it| Line::of("LASTID").word(it.id(&key))),

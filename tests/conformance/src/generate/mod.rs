@@ -255,7 +255,12 @@ impl Generator {
         // Lowering a small stream-node-max-bytes can corrupt Redis's memory, so it is set only once.
         let sizes_nodes = is(&words, 1, "SET")
             && (2..words.len()).any(|at| is(&words, at, "stream-node-max-bytes"));
+        // A key that is set with a past expiry counts in DBSIZE until the server notices.
+        let has_fixed_expiry = |words: &[Word]| {
+            (3..words.len()).any(|at| is(words, at, "EXAT") || is(words, at, "PXAT"))
+        };
         if has_no_one_answer(&words)
+            || is(&words, 0, "DBSIZE") && self.script.commands().any(has_fixed_expiry)
             || sizes_nodes && std::mem::replace(&mut self.nodes_sized, true)
         {
             return;

@@ -18,7 +18,8 @@ fn offered(release: Release, set_up: &str, command: &str) -> Option<String> {
     playground.run(&"main".into(), command).unwrap();
     let step = playground.last_step().unwrap();
     assert!(step.failed(), "{} accepts {command}", release.title());
-    let mut offers = step.facts().iter().flat_map(|fact| step.suggestions(fact)).collect::<Vec<_>>();
+    let mut offers =
+        step.facts().iter().flat_map(|fact| step.suggestions(fact)).collect::<Vec<_>>();
     offers.retain(|offer| offer.id == "substitute");
     offers.pop().map(|offer| offer.script)
 }
@@ -96,7 +97,6 @@ fn xclaim_leaves_the_counts_of_xnack_and_lets_the_next_claim_take_the_same_entri
     let commands = [
         "XNACK s g SILENT IDS 2 ? ?",
         "XNACK s g FAIL IDS 2 ? ?",
-        "XNACK s g FATAL IDS 2 ? ?",
         "XNACK s g FAIL IDS 2 ? ? RETRYCOUNT 7",
     ];
     assert_same_state(Capability::Nack, &commands, |newest, older| {
@@ -150,7 +150,13 @@ const READ_BY_AL: &str = "XADD s 1 f v\nXADD s 2 f v\nXADD s 3 f v
     XGROUP CREATE s g 0\nXREADGROUP GROUP g al STREAMS s >";
 
 /// The replies to `then`, after `command` on Redis 8.8 and after its substitute on each other server.
-fn assert_differs(capability: Capability, set_up: &str, command: &str, then: &str, expected: [&str; 2]) {
+fn assert_differs(
+    capability: Capability,
+    set_up: &str,
+    command: &str,
+    then: &str,
+    expected: [&str; 2],
+) {
     let last = |redis: &mut Redis, script: &str| {
         replies(redis, set_up, &format!("{script}\n{then}")).pop().unwrap()
     };
@@ -166,6 +172,14 @@ fn unlike_xnack_xclaim_leaves_an_owner_who_can_read_the_entry_again() {
     let reread = "XREADGROUP GROUP g al COUNT 1 STREAMS s 0";
     let expected = [r#"[["s", [["2-0", ["f", "v"]]]]]"#, r#"[["s", [["1-0", ["f", "v"]]]]]"#];
     assert_differs(Capability::Nack, READ_BY_AL, "XNACK s g FAIL IDS 1 1", reread, expected);
+}
+
+#[test]
+fn the_count_that_stands_for_fatal_stays_high_after_another_claim() {
+    let then = "XAUTOCLAIM s g bo 60000 0\nXPENDING s g 1 1 1";
+    let expected =
+        [r#"[["1-0", "bo", :0, :9223372036854775807]]"#, r#"[["1-0", "bo", :0, :1000000001]]"#];
+    assert_differs(Capability::Nack, READ_BY_AL, "XNACK s g FATAL IDS 1 1", then, expected);
 }
 
 #[test]

@@ -2,10 +2,9 @@
 
 use std::{env, fs};
 
-
 use pelscope_conformance::live::Redis;
-use pelscope_redis::Release;
 use pelscope_conformance::transcript::{assert_same, rewrite, script_of};
+use pelscope_redis::Release;
 
 fn replay(path: &str) {
     let recorded = fs::read_to_string(path).unwrap();

@@ -66,7 +66,6 @@ fn events_account_for_the_whole_change() {
 
 #[test]
 fn an_error_changes_nothing_and_says_why() {
-    
     for_each_step(episodes(60), |step| {
         let Some(reply) = &step.outcome.reply else { return };
         if reply.encode(step.outcome.protocol).starts_with(b"-") {

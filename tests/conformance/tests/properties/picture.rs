@@ -144,7 +144,10 @@ impl Stream {
 impl Picture {
     pub fn of(server: &Server) -> Self {
         let key = |[info, time_left, string]: [Wire; 3]| Key {
-            expires_at: server.now().checked_add_signed(signed(&time_left)).filter(|&at| at >= server.now()),
+            expires_at: server
+                .now()
+                .checked_add_signed(signed(&time_left))
+                .filter(|&at| at >= server.now()),
             value: match info.is_error() {
                 true => Value::String(string.bytes().into()),
                 false => Value::Stream(Stream::read(&info)),
@@ -195,8 +198,9 @@ impl Picture {
                 let old = groups.remove(group);
                 assert_eq!(&old.as_ref().map(|old| old.cursor), before, "{event:?}");
                 if let Some(cursor) = *after {
-                    let new = Group { cursor, entries_read: *entries_read, ..old.unwrap_or_default() };
-groups.insert(group.clone(), new);
+                    let new =
+                        Group { cursor, entries_read: *entries_read, ..old.unwrap_or_default() };
+                    groups.insert(group.clone(), new);
                 }
             }
             Event::Consumer { key, group, consumer, reason } => {
@@ -238,7 +242,8 @@ groups.insert(group.clone(), new);
                 let old = self.keys.remove(key);
                 assert!(!matches!(old, Some(Key { value: Value::Stream(_), .. })));
                 let expires_at = old.and_then(|old| old.expires_at);
-                self.keys.insert(key.clone(), Key { expires_at, value: Value::String(value.clone()) });
+                self.keys
+                    .insert(key.clone(), Key { expires_at, value: Value::String(value.clone()) });
             }
             KeyReason::Removed { entries, groups, pending, .. } => {
                 let old = match self.keys.remove(key).unwrap().value {

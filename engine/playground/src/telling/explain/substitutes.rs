@@ -1,13 +1,15 @@
 //! The nearest way to do something on a server that lacks the command or option for it.
 
 use pelscope_redis::commands::{Reading, Role};
-use pelscope_redis::event::{MAX_DELIVERIES, Record};
+use pelscope_redis::event::Record;
 use pelscope_redis::{Capability, Group, Id, Release, Server, Stream};
 
 use crate::history::script::command_line;
 
 /// The idle time that stands for "released": longer than any usual claim asks for.
 const RELEASED_IDLE_MS: &[u8] = b"86400000";
+/// The count that stands for FATAL. On these servers the next claim would turn XNACK's own negative.
+const FATAL_DELIVERIES: u64 = 1_000_000_000;
 /// More IDs or groups than this would make a script that nobody wants from a button.
 const MOST_LINES: usize = 100;
 
@@ -60,7 +62,7 @@ fn ids(reading: &Reading<'_>) -> Option<Vec<Id>> {
 pub fn hand_back_by_claim(key: &[u8], group: &[u8], id: Id, record: &Record, mode: &str) -> String {
     let count = match mode {
         "SILENT" => record.deliveries.saturating_sub(1),
-        "FATAL" => MAX_DELIVERIES,
+        "FATAL" => FATAL_DELIVERIES,
         _ => record.deliveries,
     };
     claim_with_count(key, group, id, record, count.to_string().as_bytes())

@@ -54,7 +54,8 @@ impl GroupRead<'_> {
     }
 
     fn deliver_again(&mut self, id: Id, reason: PendingReason) {
-        let count = self.group.group.record(id).map_or(1, Record::next_count);
+        let OpenGroup { log, group, .. } = &self.group;
+        let count = group.record(id).map_or(1, |record| record.next_count(log.release));
         self.group.put(id, Record::owned(&self.consumer, self.now, count), reason);
     }
 
