@@ -4,7 +4,7 @@ NODE_TEST := node --test --test-reporter=spec --test-concurrency=1
 
 .NOTPARALLEL:
 .PHONY: start tools build dev dist test test-redis bench fuzz types lint lint-web format \
-	test-rust test-wasm test-package test-browser test-size test-hosts test-install
+	test-rust test-wasm test-package test-socket test-browser test-size test-hosts test-install
 
 start: build
 	@node pkg/dist/cli.js $(if $(PORT),--port $(PORT))
@@ -29,7 +29,7 @@ types:
 	@mkdir -p pkg/wasm
 	@$(WITH) rust -- cargo run -q -p pelscope-typescript >pkg/wasm/types.d.ts
 
-test: build lint test-rust test-wasm test-package test-browser test-size test-hosts test-install
+test: build lint test-rust test-wasm test-package test-socket test-browser test-size test-hosts test-install
 
 lint: lint-web
 	$(WITH) rust -- cargo fmt --all --check
@@ -59,6 +59,9 @@ test-wasm:
 
 test-package:
 	$(WITH) node -- $(NODE_TEST) tests/package/*.test.js
+
+test-socket:
+	$(WITH) node servers clients -- $(NODE_TEST) tests/socket/*.test.js
 
 test-browser:
 	$(WITH) node browsers -- $(NODE_TEST) tests/browser/*.test.js

@@ -72,12 +72,13 @@ from_npm() {
   into "$1-$2" npm install --prefix "$CACHE/$1-$2" "$1@$2"
 }
 
+# It also takes other packages after those.
 from_pip() {
   cached "$1-$2" || python3 -c "import ensurepip" 2>/dev/null || debian python3-venv
-  into "$1-$2" make_venv "$CACHE/$1-$2" "$1==$2"
+  into "$1-$2" make_venv "$CACHE/$1-$2" "$1==$2" "${@:3}"
 }
 
 make_venv() {
   python3 -m venv "$1"
-  "$1/bin/pip" install -q --disable-pip-version-check "$2"
+  "$1/bin/pip" install -q --disable-pip-version-check "${@:2}"
 }
