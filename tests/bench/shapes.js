@@ -3,6 +3,7 @@
 import { createPlayground } from "pelscope";
 import { simulate } from "pelscope/simulate";
 import { loadCore } from "../../pkg/dist/load.js";
+import { oddPastes } from "../odd-pastes.js";
 import {
   allPending,
   CREATE,
@@ -99,6 +100,25 @@ const SHAPES = {
         ),
         (pg) => pg.advance(60_000),
       ),
+  ],
+  "A clock move past a CLAIM reader that finds nothing, by the keys that it reads": [
+    100,
+    (n) =>
+      after(
+        [
+          ...times(n, (i) => `XGROUP CREATE k${i} g 0 MKSTREAM`),
+          `XREADGROUP GROUP g c BLOCK 0 CLAIM 1000 STREAMS ${times(n, (i) => `k${i}`).join(" ")}${" >".repeat(n)}`,
+        ],
+        (pg) => pg.advance(60_000),
+      ),
+  ],
+  "The slowest paste that repeats one oddity, by repeats": [
+    10_000,
+    async (n) => {
+      const each = [];
+      for (const paste of oddPastes(n)) each.push(await after([], (pg) => pg.runScript(paste)));
+      return Math.max(...each);
+    },
   ],
   "Simulating KEEPREF with a slow group and failures, by messages": [
     3000,

@@ -4,6 +4,7 @@ use pelscope::Playground;
 use pelscope::assist::{assist, help};
 use pelscope::catalogue::Catalogue;
 use pelscope::redis::commands::COMMANDS;
+use pelscope::redis::{Release, Server};
 
 fn shop() -> Playground {
     let mut playground = Playground::default();
@@ -75,5 +76,43 @@ fn help_has_the_syntax_the_version_and_an_example_that_redis_accepts() {
         let reply = playground.last_step().unwrap().text();
         let needs_other_state = reply.contains("BUSYGROUP") || reply.contains("without MULTI");
         assert!(!reply.starts_with("(error)") || needs_other_state, "{example}: {reply}");
+    }
+}
+
+/// Every word of every hint, candidate and help text that a server offers.
+fn offered_words(release: Release) -> Vec<String> {
+    let (server, catalogue) = (Server::of_release(release, 0), Catalogue::english());
+    let mut text = help(&[], release, &catalogue).lines().next().unwrap().to_string();
+    for command in COMMANDS {
+        let example = format!("{} {}", command.name, command.example);
+        let stems = example.match_indices(' ').map(|(at, _)| &example[..=at]);
+        for offered in stems.chain(["X"]).map(|stem| assist(&server, stem)) {
+            text += &format!(" {} {} ", offered.hint, offered.candidates.join(" "));
+        }
+        if release.meets(command.needs) {
+            let topic: Vec<_> = command.name.split(' ').map(str::as_bytes).collect();
+            text += &help(&topic, release, &catalogue);
+        }
+    }
+    text.split(|letter: char| !letter.is_ascii_uppercase()).map(String::from).collect()
+}
+
+#[test]
+fn offers_only_what_the_server_has() {
+    let newer = "SETINFO XACKDEL XDELEX DELREF ACKED CLAIM IDMP IDMPAUTO XCFGSET XNACK MAXCOUNT";
+    let newer: Vec<_> = newer.split(' ').collect();
+    for (release, has, newest) in [
+        (Release::Redis70, 0, "$"),
+        (Release::Redis72, 1, "$"),
+        (Release::Redis74, 1, "$ +"),
+        (Release::Valkey91, 1, "$ +"),
+        (Release::Redis86, 9, "$ +"),
+        (Release::Redis88, 10, "$ +"),
+    ] {
+        let words = offered_words(release);
+        let offered = newer.iter().copied().filter(|word| words.iter().any(|it| it == word));
+        assert_eq!(offered.collect::<Vec<_>>(), newer[..has], "{}", release.title());
+        let ids = assist(&Server::of_release(release, 0), "XREAD STREAMS s ").candidates;
+        assert_eq!(ids.join(" "), newest, "{}", release.title());
     }
 }

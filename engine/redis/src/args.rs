@@ -64,11 +64,15 @@ pub fn before_nul(word: &[u8]) -> &[u8] {
     &word[..word.iter().position(|&byte| byte == 0).unwrap_or(word.len())]
 }
 
+#[inline]
 pub fn is(word: &[u8], keyword: &str) -> bool {
-    let ends = word.get(keyword.len()).is_none_or(|&next| next == 0);
-    ends && word
-        .get(..keyword.len())
-        .is_some_and(|word| word.eq_ignore_ascii_case(keyword.as_bytes()))
+    match word.split_at_checked(keyword.len()) {
+        // Keywords are usually sent in capitals, which is much the quicker to check.
+        Some((word, [] | [0, ..])) => {
+            word == keyword.as_bytes() || word.eq_ignore_ascii_case(keyword.as_bytes())
+        }
+        _ => false,
+    }
 }
 
 pub fn digits(word: &[u8]) -> Option<u64> {
@@ -113,6 +117,11 @@ pub fn saturated(count: i64) -> usize {
 
 /// Half of an ID. Spaces and a sign may lead, and a minus that is not plain wraps around.
 fn id_part(word: &[u8]) -> Option<u64> {
+    digits(word).or_else(|| signed_id_part(word))
+}
+
+#[cold]
+fn signed_id_part(word: &[u8]) -> Option<u64> {
     let spaces = word.iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count();
     match &word[spaces..] {
         [b'-', ..] if canonical_integer(word).is_some() => None,
@@ -123,9 +132,9 @@ fn id_part(word: &[u8]) -> Option<u64> {
 
 /// The time, and the text after the dash if there is one.
 fn split_id(word: &[u8]) -> Option<(u64, Option<&[u8]>)> {
-    let text = Some(before_nul(word)).filter(|_| word.len() <= LONGEST_ID)?;
-    let dash = text.iter().position(|&byte| byte == b'-').unwrap_or(text.len());
-    Some((id_part(&text[..dash])?, text.get(dash + 1..)))
+    let end = word.iter().position(|byte| matches!(byte, b'-' | 0)).unwrap_or(word.len());
+    let sequence = word[end..].strip_prefix(b"-").map(before_nul);
+    Some((id_part(&word[..end]).filter(|_| word.len() <= LONGEST_ID)?, sequence))
 }
 
 fn id_ending(word: &[u8], bare_seq: u64) -> Result<Id> {

@@ -21,28 +21,50 @@ pub fn split(mut line: &[u8]) -> Result<Words, BadQuoting> {
 }
 
 /// Moves the first word of `line` to `words`, and says whether there was one.
+#[inline]
 pub fn take_word(line: &mut &[u8], words: &mut Words) -> Result<bool, BadQuoting> {
-    while let [first, rest @ ..] = line
+    let mut text = *line;
+    while let [first, rest @ ..] = text
         && is_space(*first)
     {
-        *line = rest;
+        text = rest;
     }
-    if matches!(line, [] | [0, ..]) {
-        return Ok(false);
-    }
-    let ends_bare_text =
-        |byte: &u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | 0 | b'"' | b'\'');
-    let (bare, rest) = line.split_at(line.iter().position(ends_bare_text).unwrap_or(line.len()));
+    let (bare, rest) = text.split_at(bare_length(text));
     *line = rest;
-    if let [quote @ (b'"' | b'\''), quoted @ ..] = rest {
-        *line = quoted;
-        let mut word = bare.to_vec();
-        take_quoted(line, *quote, &mut word)?;
-        words.push(&word);
-    } else {
-        words.push(bare);
+    match rest {
+        [b'"' | b'\'', ..] => take_quoted_word(bare, line, words)?,
+        _ if bare.is_empty() => return Ok(false),
+        _ => words.push(bare),
     }
     Ok(true)
+}
+
+/// How many bytes come before the first space, quote or NUL.
+#[inline]
+fn bare_length(text: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    // Eight bytes at a time, it passes over those above `'`, of which none can end the text.
+    let mut length = 0;
+    while let Some(chunk) = text[length..].first_chunk() {
+        let chunk = u64::from_le_bytes(*chunk);
+        let low_bytes = chunk.wrapping_sub(ONES * (b'\'' as u64 + 1)) & !chunk & (ONES << 7);
+        length += low_bytes.trailing_zeros() as usize / 8;
+        if low_bytes != 0 {
+            break;
+        }
+    }
+    let ends = |byte: &u8| matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | 0 | b'"' | b'\'');
+    text[length..].iter().position(ends).map_or(text.len(), |more| length + more)
+}
+
+/// Takes the quoted text that `line` starts with, and adds it to `words` behind `start`.
+#[cold]
+fn take_quoted_word(start: &[u8], line: &mut &[u8], words: &mut Words) -> Result<(), BadQuoting> {
+    let (mut word, quote) = (start.to_vec(), line[0]);
+    *line = &line[1..];
+    take_quoted(line, quote, &mut word)?;
+    words.push(&word);
+    Ok(())
 }
 
 fn is_space(byte: u8) -> bool {

@@ -22,7 +22,11 @@ pub fn xack(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
         call.unchanged(key, Some(group), Why::NoGroup);
         return Ok(Reply::Integer(0));
     };
-    Ok(Reply::count(args.ids()?.into_iter().filter(|&id| acknowledge(&mut group, id)).count()))
+    // The usual single ID needs no list.
+    Ok(Reply::count(match args.0 {
+        [word] => usize::from(acknowledge(&mut group, args::id(word)?)),
+        _ => args.ids()?.into_iter().filter(|&id| acknowledge(&mut group, id)).count(),
+    }))
 }
 
 /// Says whether the entry was pending.

@@ -17,10 +17,9 @@ enum NewId {
 
 impl NewId {
     fn read(word: &[u8]) -> Result<Self> {
-        match args::id_without_sequence(word) {
-            _ if args::is(word, "*") => Ok(Self::Automatic),
-            Some(ms) => Ok(Self::InMillisecond(ms)),
-            None => args::id(word).map(Self::Given),
+        match args::id(word) {
+            Ok(id) => Ok(Self::Given(id)),
+            Err(error) => args::id_without_sequence(word).map(Self::InMillisecond).ok_or(error),
         }
     }
 

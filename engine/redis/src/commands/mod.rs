@@ -117,8 +117,12 @@ pub fn available(release: Release) -> impl Iterator<Item = &'static Command> {
 
 /// The command with this one-word name, in any case and of any release.
 pub fn find(name: &[u8]) -> Option<&'static Command> {
-    let found = COMMANDS.iter().find(|command| command.name.as_bytes().eq_ignore_ascii_case(name));
-    found.filter(|command| !command.is_subcommand)
+    // Clearing this bit makes a letter a capital, and makes no byte the space in a subcommand's name.
+    const LOWER_CASE: u8 = 0x20;
+    COMMANDS.iter().find(|command| {
+        command.name.len() == name.len()
+            && command.name.bytes().zip(name).all(|(own, given)| own == given & !LOWER_CASE)
+    })
 }
 
 /// The subcommand that `words` start with, or else the command. It may be of any release.

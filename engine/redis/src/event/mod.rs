@@ -26,10 +26,10 @@ pub enum Event {
         key: Bytes,
         /// The entry's ID.
         id: Id,
-        /// What happened, or why.
+        /// Whether it was added, deleted or trimmed.
         reason: EntryReason,
     },
-    /// A group's pending record came, changed or went. `dangling`: the entry is gone by now.
+    /// A group's pending record came, changed or went.
     Pending {
         /// The key.
         key: Bytes,
@@ -37,13 +37,13 @@ pub enum Event {
         group: Bytes,
         /// The entry's ID.
         id: Id,
-        /// How it was before.
+        /// The record before, if there was one.
         before: Option<Record>,
-        /// How it is now.
+        /// The record now, if there is one.
         after: Option<Record>,
         /// The entry is no longer in the stream.
         dangling: bool,
-        /// What happened, or why.
+        /// What changed it.
         reason: PendingReason,
     },
     /// NOACK delivered an entry and made no record.
@@ -57,22 +57,21 @@ pub enum Event {
         /// The consumer.
         consumer: Bytes,
     },
-    /// A group's last delivered ID moved, or the group came (`before` is absent) or went
-    /// (`after` is absent). `count` depends on the reason.
+    /// A group was created or destroyed, or its last delivered ID moved.
     Group {
         /// The key.
         key: Bytes,
         /// The consumer group.
         group: Bytes,
-        /// How it was before.
+        /// Its last delivered ID before. Absent if the group is new.
         before: Option<Id>,
-        /// How it is now.
+        /// Its last delivered ID now. Absent if the group was destroyed.
         after: Option<Id>,
-        /// How many, as described above.
+        /// A number of entries or records; each [`GroupReason`] says which.
         count: u64,
         /// The group's entries-read afterwards, where Redis can tell.
         entries_read: Option<i64>,
-        /// What happened, or why.
+        /// What changed the group.
         reason: GroupReason,
     },
     /// A consumer came or went. Changes to its seen and active times have no event.
@@ -83,75 +82,75 @@ pub enum Event {
         group: Bytes,
         /// The consumer.
         consumer: Bytes,
-        /// What happened, or why.
+        /// Whether it was created or deleted.
         reason: ConsumerReason,
     },
     /// A whole key changed.
     Key {
         /// The key.
         key: Bytes,
-        /// What happened, or why.
+        /// How it changed.
         reason: KeyReason,
     },
     /// What a stream remembers of idempotent producers changed.
     Idempotence {
         /// The key.
         key: Bytes,
-        /// How it was before.
+        /// The settings and counters before.
         before: IdempotenceCounts,
-        /// How it is now.
+        /// The settings and counters now.
         after: IdempotenceCounts,
-        /// What happened, or why.
+        /// What changed them.
         reason: IdempotenceReason,
     },
     /// CONFIG SET set a setting.
     Setting {
         /// The setting's name.
         name: Bytes,
-        /// How it was before.
+        /// Its value before.
         before: u64,
-        /// How it is now.
+        /// Its value now.
         after: u64,
     },
     /// A connection's state changed.
     Client {
         /// The client.
         client: Bytes,
-        /// What happened, or why.
+        /// How it changed.
         reason: ClientReason,
     },
-    /// One advance reports a move up to each timer that fires, then the rest of the way.
+    /// The clock moved. One advance reports a move up to each timer that fires, then the rest of the way.
     Clock {
-        /// How it was before.
+        /// The time at which this move began.
         before: u64,
-        /// How it is now.
+        /// The time at which it ended.
         after: u64,
     },
     /// A command looked at a stream and found `count` things.
     Inspected {
         /// The key.
         key: Bytes,
-        /// The consumer group.
+        /// The consumer group, if the command looked at one.
         group: Option<Bytes>,
-        /// How many, as described above.
+        /// How many it found.
         count: u64,
-        /// What happened, or why.
+        /// What it looked at.
         reason: Inspection,
     },
     /// Something that a reader may have expected did not happen.
     Unchanged {
         /// The key.
         key: Bytes,
-        /// The consumer group.
+        /// The consumer group, if it concerns one.
         group: Option<Bytes>,
-        /// The entry's ID.
+        /// The ID, if it concerns one.
         id: Option<Id>,
-        /// What happened, or why.
+        /// Why it did not happen.
         reason: Why,
     },
     /// The reply is an error.
     Rejected {
-        /// What happened, or why.
+        /// The kind of mistake.
         reason: Fault,
     },
 }

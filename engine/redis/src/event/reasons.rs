@@ -108,16 +108,16 @@ pub enum KeyReason {
     },
     /// The time at which the key expires was set, changed or removed.
     Expiry {
-        /// How it was before.
+        /// The earlier expiry time, if it had one.
         before: Option<u64>,
-        /// How it is now.
+        /// Its expiry time now, if it has one.
         after: Option<u64>,
     },
     /// By XSETID.
     LastId {
-        /// How it was before.
+        /// The stream's last ID before.
         before: Id,
-        /// How it is now.
+        /// Its last ID now.
         after: Id,
         /// XINFO's `entries-added` afterwards.
         entries_added: u64,

@@ -63,7 +63,7 @@ pub enum Why {
     },
     /// A `>` without CLAIM left `count` released entries where they were.
     ReleasedPassedOver {
-        /// How many, as described above.
+        /// The released entries in the group.
         count: u64,
     },
     /// A history read found nothing after `id` that the consumer owns.
@@ -87,7 +87,7 @@ pub enum Why {
     ClaimIgnoredOnHistory,
     /// XREAD with `$` left out the `count` entries that were already there.
     BacklogSkipped {
-        /// How many, as described above.
+        /// The entries in the stream.
         count: u64,
     },
     /// A range's start lies after its end.

@@ -120,12 +120,7 @@ impl Server {
         self.serve_ready_keys(from, outcome);
         self.run_held_commands(&mut next, outcome);
 
-        let due = self.claim_timers.by_time.iter().take_while(|((time, _), ())| *time <= self.now);
-        let keys: Vec<Bytes> = due.map(|((_, key), ())| key.clone()).collect();
-        for key in &keys {
-            self.claim_timers.remove(key);
-            self.serve_key(key, outcome);
-        }
+        let keys = self.fire_claim_timers(outcome);
         self.run_held_commands(&mut next, outcome);
 
         while let Some(((until, _), client)) = self.waiters.timeouts.first().cloned()
@@ -138,6 +133,31 @@ impl Server {
             outcome.woken.push(Woken { client, reply: Reply::NilArray, protocol });
         }
         self.run_held_commands(&mut next, outcome);
+        keys
+    }
+
+    fn fire_claim_timers(&mut self, outcome: &mut Outcome) -> Vec<Bytes> {
+        let due = self.claim_timers.by_time.iter().take_while(|((time, _), ())| *time <= self.now);
+        let keys: Vec<Bytes> = due.map(|((_, key), ())| key.clone()).collect();
+        // The last key whose readers all read again and found nothing.
+        let mut checked: Option<&Bytes> = None;
+        for key in &keys {
+            self.claim_timers.remove(key);
+            match checked.filter(|checked| self.queue(checked).eq(self.queue(key))) {
+                // The same readers would find nothing again. For a read of many keys, trying
+                // once for each key would take quadratic time.
+                Some(checked) => {
+                    if let Some(&time) = self.claim_timers.by_key.get(checked) {
+                        self.claim_timers.set(key, time);
+                    }
+                }
+                None => {
+                    let woken = outcome.woken.len();
+                    self.serve_key(key, outcome);
+                    checked = (outcome.woken.len() == woken).then_some(key);
+                }
+            }
+        }
         keys
     }
 

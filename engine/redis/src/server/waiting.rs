@@ -47,7 +47,7 @@ impl Server {
         self.queue(key).filter_map(|client| Some((client, self.clients.get(client)?.waiting()?)))
     }
 
-    fn queue<'a>(&'a self, key: &'a Bytes) -> impl Iterator<Item = &'a Bytes> {
+    pub(super) fn queue<'a>(&'a self, key: &'a Bytes) -> impl Iterator<Item = &'a Bytes> {
         let queues = &self.waiters.queues;
         let from_first = queues.iter_from(queues.count_below(&(key.clone(), 0)));
         from_first.take_while(move |((queued, _), _)| queued == key).map(|(_, client)| client)
@@ -174,6 +174,7 @@ impl Server {
         }
     }
 
+    /// Runs a blocked or held command, and returns its reply unless the client has to wait.
     fn answer_late(
         &mut self,
         client: &Bytes,

@@ -30,7 +30,7 @@ pub(super) struct Session<'a> {
     clients: BTreeMap<&'a Word, Client<'a>>,
     now: u64,
     waits_begun: u64,
-    /// A CLAIM reader's timer outlives its wait, and stirs the key's other readers.
+    /// A CLAIM reader's timer outlives its wait, and makes the key's other readers read again.
     has_claim_timer: bool,
     /// The answers to each input played so far.
     pub steps: Vec<Vec<Answer>>,

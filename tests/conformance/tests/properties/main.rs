@@ -4,10 +4,11 @@ mod picture;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use pelscope_conformance::engine::{answers, apply, peek};
+use pelscope_conformance::engine::{answers, apply};
 use pelscope_conformance::generate::episode_on;
 use pelscope_conformance::shrink::shrink;
 use pelscope_conformance::{Input, Script, Wire, first_client};
+use pelscope_redis::commands::Reading;
 use pelscope_redis::{Event, Outcome, Release, Reply, Server, cli};
 use picture::{Picture, dump};
 
@@ -75,6 +76,23 @@ fn an_error_changes_nothing_and_says_why() {
             assert!(is_full || Picture::of(step.before) == Picture::of(step.after));
             assert!(step.outcome.woken.is_empty());
             assert!(step.outcome.events.iter().any(|it| matches!(it, Event::Rejected { .. })));
+        }
+    });
+}
+
+#[test]
+fn the_specification_describes_each_command_that_a_handler_accepts() {
+    for_each_step(episodes(60), |step| {
+        let Input::Command { words, .. } = step.input else { return };
+        let words: Vec<_> = words.iter().map(Vec::as_slice).collect();
+        let has_run = |reply: &Reply| !reply.is_error() && *reply != Reply::Status("QUEUED");
+        if step.outcome.reply.as_ref().is_some_and(has_run) {
+            let (reading, release) = (Reading::of(&words).unwrap(), step.after.release());
+            // The first two ignore surplus words, and the third may go without a subcommand.
+            assert!(
+                reading.fits() || ["QUIT", "XPENDING", "COMMAND"].contains(&reading.command.name)
+            );
+            assert!(reading.keywords().all(|(_, keyword)| release.meets(keyword.needs)));
         }
     });
 }
