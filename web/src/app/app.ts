@@ -13,8 +13,9 @@ import type { Message } from "../keep/page.js";
 import { styles } from "../styles/index.js";
 import own from "./app.css?inline";
 import type { CompareTab } from "./compare-tab.js";
+import { brand, languageAndTheme } from "./header.js";
 import "./server-picker.js";
-import { preferredLang, remember, switchTheme } from "./preferences.js";
+import { preferredLang, remember } from "./preferences.js";
 import { PageState, TABS, type Tab } from "./state.js";
 import { type Text, texts } from "./text/index.js";
 import "../choices/choices.js";
@@ -65,17 +66,13 @@ export class AppElement extends LitElement {
     const state = this.#state;
     const link = (tab: Tab) =>
       html`<a href="#${tab}" aria-current=${tab === state?.tab ? "page" : nothing}>${text.tabs[tab]}</a>`;
-    const otherLang = this.#lang === "en" ? "zh-CN" : "en";
     return html`
       <header>
-        <h1><svg viewBox="0 0 20 20" aria-hidden="true"><circle cx="9" cy="9" r="7" /><path d="m14.5 14.5 4 4M6 7h6M6 11h3.5" /></svg>pelscope</h1>
+        ${brand}
         ${state ? html`<nav aria-label=${text.sections}>${TABS.map(link)}</nav>` : nothing}
         <div class="tools" ?hidden=${!state}>
           ${state && this.#workTools(state)}
-          <button class="quiet" lang=${otherLang} @click=${() => this.#setLang(otherLang)}>${text.otherLanguage}</button>
-          <button class="quiet square" aria-label=${text.switchTheme} title=${text.switchTheme} @click=${switchTheme}>
-            <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><circle cx="8" cy="8" r="6.5" /><path d="M8 2a6 6 0 0 1 0 12z" fill="currentColor" /></svg>
-          </button>
+          ${languageAndTheme(this.#lang, (lang) => this.#setLang(lang))}
         </div>
       </header>
       <main class=${state?.tab ?? ""} @pel-open=${this.#open} @pel-compare=${this.#compare}>
