@@ -132,7 +132,7 @@ export const presets: readonly [Preset, ...Preset[]] = [
     { claimWith: "sweep", claimAfterMs: null },
     { claimWith: "sweep" },
   ),
-  // The best that each server can do with the same failures and restarts.
+  // The usual worker for each server meets the same failures and restarts.
   preset(
     "upgrade",
     { failurePercent: 3, restarts: 6 },

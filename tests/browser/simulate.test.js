@@ -119,6 +119,21 @@ test("a bad setting is named, and the results stay", async (t) => {
   assert.equal(await alert.innerText(), "");
 });
 
+test("a run that the step limit cuts short says so above its charts", async (t) => {
+  const page = await open(t, "#simulate/trim");
+  await heading(page, /^MAXLEN trims/);
+  await set(page, "Messages", "30000");
+  await page.locator(".headline").getByText("Policy B was stopped at the step limit").waitFor();
+});
+
+test("the totals and the charts say why finished messages show as dropped", async (t) => {
+  const page = await open(t, "#simulate/delref");
+  const { acknowledged, dropped } = (await simulate(presets[3])).runs[0].totals[1];
+  await row(page, /^Acknowledged/, String(acknowledged), "1,000");
+  await row(page, /^Dropped/, String(dropped), "0");
+  await page.getByText("show some finished messages as dropped").waitFor();
+});
+
 test("a long run shows progress, and can be cancelled", async (t) => {
   const page = await open(t, "#simulate/recovery");
   await heading(page, /^XNACK recovers/);

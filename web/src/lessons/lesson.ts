@@ -59,7 +59,7 @@ export class LessonElement extends LitElement {
   #stage: Stage = "story";
   #quiz: Quiz = { index: 0, answers: [] };
   #verdict: Verdict | undefined;
-  /** The point in the history at the last verdict. */
+  /** The history's position at the last verdict. */
   #position: number | undefined;
   #problem: ((t: Text) => string) | undefined;
   /** Counts loads, so that one that has been overtaken gives way. */
@@ -179,8 +179,12 @@ export class LessonElement extends LitElement {
     this.#position = position;
     this.#show(hasMoved ? "task" : this.#stage);
     await this.updateComplete;
-    // On a phone, what was just drawn can push the prompt off the screen.
-    if (this.#console?.matches(":focus-within")) this.#console.scrollIntoView({ block: "nearest" });
+    // On a phone, what was just drawn can push the task or the prompt off the screen.
+    if (hasMoved && this.#console?.matches(":focus-within")) {
+      for (const part of [this.renderRoot.querySelector(".stage"), this.#console]) {
+        part?.scrollIntoView({ block: "nearest" });
+      }
+    }
   }
 
   get #console(): ConsoleElement | null {
