@@ -123,7 +123,10 @@ impl<'a> Claim<'a> {
         let ending = self.groups().1.and_then(|group| group.endings.get(&id).copied());
         Some(match self.fact.kind {
             Added => is_added,
-            AddedForGroups => is_added && is_stored && self.groups().1?.cursor < id,
+            AddedForGroups => {
+                let at_end = self.taken.state();
+                is_added && at_end.stores(key, id) && at_end.group(key, self.group)?.cursor < id
+            }
             AddedBehindCursor => is_added && self.groups().1?.cursor >= id,
             Deleted => is_removed && !self.is("XTRIM") && !self.is("XADD"),
             Trimmed => is_removed && (self.is("XTRIM") || self.is("XADD")),
@@ -220,8 +223,12 @@ impl<'a> Claim<'a> {
         let (was, now) = self.groups();
         let (stream_before, stream) = self.both(|state| state.streams.get(&**key));
         let (ttl_before, ttl) = self.both(|state| state.keys.get(&**key).copied());
-        let is_removed =
-            ttl_before.is_some() && (ttl.is_none() || self.is("SET") || self.is("RENAME"));
+        let is_removed = ttl_before.is_some()
+            && (ttl.is_none()
+                || self.is("SET")
+                || self.is("SETEX")
+                || self.is("PSETEX")
+                || self.is("RENAME"));
         let is_at_cursor = matches!(detail, Detail::Cursor { id, .. } if now.is_some_and(|group| group.cursor == *id));
         let has_consumer = |group: Option<&Group>| {
             group.is_some_and(|group| group.consumers.contains(&*actors[0]))

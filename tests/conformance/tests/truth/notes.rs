@@ -15,13 +15,16 @@ pub fn check(taken: &Taken, facts: &[Fact]) -> Verdict {
     let is_unchanged = taken.state().streams == taken.state_before().streams;
     require(is_unchanged || !says_unchanged, "nothing changed", || text.clone())?;
 
-    if taken.playground.position() % 5 == 0 {
+    // A name or a list that is missing leaves a gap in its sentence.
+    let has_gap = ["  ", " .", " ,", "()"].iter().any(|gap| text.contains(gap));
+    require(!has_gap || text.contains('"') || text.contains("..."), "gap", || text.clone())?;
+
+    if taken.playground.position().is_multiple_of(5) {
         let mut chinese = taken.playground.fork();
         chinese.set_catalogue(Catalogue::new(CHINESE));
         let translated = chinese.last_step().unwrap().notes();
-        let is_filled =
-            |note: &pelscope::note::Note| !note.text.contains("{") || text.contains('{');
-        let is_whole = translated.len() == notes.len() && translated.iter().all(is_filled);
+        let is_whole =
+            translated.len() == notes.len() && translated.iter().all(|it| !it.text.is_ascii());
         require(is_whole, "Chinese", || format!("{translated:?}"))?;
     }
 

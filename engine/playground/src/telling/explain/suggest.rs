@@ -25,7 +25,7 @@ pub fn next_commands(step: &Step<'_>, fact: &Fact) -> Vec<Suggestion> {
     let offers = Offers { step, fact, reading: Reading::of(&words) };
     match (fact.kind, &fact.detail) {
         (Kind::NotIdle, Detail::Idle { needed, .. }) => offers.wait_until_idle(*needed),
-        (Kind::BlockedUntil, Detail::Duration(ms)) => offers.wait(*ms),
+        (Kind::BlockedUntil, _) => offers.wait_for_timeout(),
         _ if !can_send => None,
         (Kind::NoEntry | Kind::InvalidId, _) => return offers.pending_ids().unwrap_or_default(),
         _ => offers.for_error().or_else(|| offers.for_group()),
@@ -60,6 +60,13 @@ impl Offers<'_> {
         let group = server.group(&self.fact.key, self.fact.group())?;
         let idle = group.record(self.fact.ids.first())?.idle(server.now());
         self.wait(needed.checked_sub(idle).filter(|ms| *ms > 0)?)
+    }
+
+    /// A clock move can begin a wait and end it too.
+    fn wait_for_timeout(&self) -> Option<Suggestion> {
+        let server = self.step.server();
+        let until = server.clients().get(self.fact.actors.first()?)?.waiting()?.until()?;
+        self.wait(until.saturating_sub(server.now()))
     }
 
     /// What to do next in the fact's group.
