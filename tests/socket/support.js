@@ -71,12 +71,13 @@ export async function startListen(t, ...args) {
   return Object.assign(listening, { url, page });
 }
 
-/** Starts a real server, such as "redis-7.2.11", on a free port, and gives its address. */
+/** Starts a real server on a free port, and gives its address. By default it is the one on PATH. */
 export async function startRedis(t, name) {
   const free = await listen();
   await free.close();
   const options = ["--port", free.port, "--bind", "127.0.0.1", "--save", ""];
-  const { lines } = startProgram(t, [cache(`${name}/bin/redis-server`), ...options]);
+  const program = name ? cache(`${name}/bin/redis-server`) : "redis-server";
+  const { lines } = startProgram(t, [program, ...options]);
   await until(() => lines.some((line) => line.includes("Ready to accept")));
   return free.url;
 }
