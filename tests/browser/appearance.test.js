@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, openExample, pel, stream } from "./page-support.js";
+import { button, choice, openExample, pel, stream } from "./page-support.js";
 import { checkAccessibility, command, goToTab, NARROW, WIDE } from "./support.js";
 
 /** Every standing, an error, a waiting client and a notice. */
@@ -27,8 +27,10 @@ for (const colorScheme of ["light", "dark"]) {
       await button(page, "New client").click();
       await command(page, "XREAD BLOCK 0 STREAMS orders $");
       await button(page, "main").click();
+      await button(page, "Filter the entries of billing").click();
       await button(stream(page, "orders"), "2-0").click();
       await check(page);
+      await button(page, "Close").click();
       await button(page, "Undo").click();
       await button(pel(page, "billing"), "Act on 1-0").click();
       await check(page);
@@ -52,13 +54,13 @@ test("changes animate, unless reduced motion is set", async (t) => {
   assert.equal(await animation(), "none");
 });
 
-test("the example's buttons fold away, and stay so", async (t) => {
+test("the choices fold away, and stay so", async (t) => {
   const page = await openExample(t);
-  await page.getByText("Redis Streams, live in this tab").click();
+  await page.getByText("alice is working on 1-0").click();
   await page.waitForFunction(() => localStorage.getItem("pelscope.tour"));
   await page.reload();
   await pel(page, "billing").waitFor();
-  assert.equal(await button(page, "SILENT").isVisible(), false);
+  assert.equal(await choice(page, "SILENT").isVisible(), false);
 });
 
 test("the theme can be switched, and the choice is kept", async (t) => {

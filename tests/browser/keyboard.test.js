@@ -40,6 +40,7 @@ test("Tab goes round several candidates, and never traps the focus", async (t) =
 
 test("the arrows recall earlier lines and give the draft back", async (t) => {
   const page = await openExample(t);
+  await button(page, "9 set-up steps").click();
   await command(page, "XLEN orders");
   await input(page).fill("draft");
   const steps = [

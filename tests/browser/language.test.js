@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { runnerImport } from "vite";
-import { button, expectText, openExample, pel, transcript } from "./page-support.js";
+import { button, choice, expectText, openExample, pel, transcript } from "./page-support.js";
 import { goToTab, open } from "./support.js";
 
 const SOURCE = fileURLToPath(new URL("../../web/src/", import.meta.url));
@@ -41,7 +41,7 @@ for (const file of features) {
 test("a Chinese browser gets Chinese, with Redis's replies as they are", async (t) => {
   const page = await open(t, "", { locale: "zh-CN" });
   await page.getByRole("table", { name: "待处理条目: billing" }).waitFor();
-  await button(page, "FAIL").click();
+  await choice(page, "FAIL").click();
   await expectText(transcript(page), /\(integer\) 1\s+.*释放/);
   assert.equal(await page.locator("html").getAttribute("lang"), "zh-CN");
   await button(page, "English").click();

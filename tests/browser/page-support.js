@@ -8,6 +8,9 @@ export const pel = (scope, group) =>
   scope.getByRole("table", { name: `Pending entries: ${group}`, exact: true });
 export const stream = (scope, key) =>
   scope.getByRole("table", { name: `Stream ${key}`, exact: true });
+/** One of the choices beside the scene, by the keyword under its purpose. */
+export const choice = (scope, keyword) =>
+  scope.locator("pel-choices").getByRole("button", { name: new RegExp(` ${keyword}$`) });
 export const transcript = (scope) => scope.getByRole("log");
 
 /** The page on its example. */

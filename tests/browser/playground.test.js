@@ -3,6 +3,7 @@ import { test } from "node:test";
 import {
   button,
   cells,
+  choice,
   expectRows,
   expectText,
   input,
@@ -14,9 +15,6 @@ import {
 import { command, eventually, open } from "./support.js";
 
 const held = (id, owner = "alice", idle = "0 s") => [id, owner, idle, "1"];
-const figure = (page, group) => page.locator("pel-diagram figure").filter({ hasText: group });
-const lit = async (figure) =>
-  (await figure.locator(".node.lit, .fate .lit").allTextContents()).map((text) => text.trim());
 
 test("typed commands get Redis's replies and fill the tables", async (t) => {
   const page = await openExample(t);
@@ -29,6 +27,7 @@ test("typed commands get Redis's replies and fill the tables", async (t) => {
   await expectRows(stream(page, "jobs"), [["1710000005000-0", 'task "blue mug"']]);
   await button(page, "+10 s").click();
   await expectRows(pel(page, "crew"), [held("1710000005000-0", "dana", "10 s")]);
+  await page.getByText("1 consumer", { exact: true }).click();
   await expectRows(page.getByRole("table", { name: "Consumers of crew" }), [
     ["dana", "1", "10 s", "10 s"],
   ]);
@@ -40,7 +39,7 @@ test("typed commands get Redis's replies and fill the tables", async (t) => {
 
 test("the three XNACK modes are one click each", async (t) => {
   const page = await openExample(t);
-  for (const mode of ["SILENT", "FAIL", "FATAL"]) await button(page, mode).click();
+  for (const mode of ["SILENT", "FAIL", "FATAL"]) await choice(page, mode).click();
   await expectRows(pel(page, "billing"), [
     ["1-0", "nobody", "–", "0", "released"],
     ["2-0", "nobody", "–", "1", "released"],
@@ -49,47 +48,9 @@ test("the three XNACK modes are one click each", async (t) => {
   await expectText(transcript(page), /XNACK orders billing FATAL IDS 1 3-0\s+\(integer\) 1/);
 });
 
-test("KEEPREF, DELREF and ACKED each light the diagram differently", async (t) => {
+test("the example's choices go on working when its entries have run out, and after a reset", async (t) => {
   const page = await openExample(t);
-  const outcomes = {
-    KEEPREF: [
-      ["1 acknowledged", "deleted"],
-      ["1 dangling", "deleted"],
-    ],
-    DELREF: [
-      ["2 acknowledged", "deleted"],
-      ["1 dropped unfinished", "deleted"],
-    ],
-    ACKED: [["3 acknowledged", "kept"], ["kept"]],
-  };
-  for (const [policy, expected] of Object.entries(outcomes)) {
-    await button(page, policy).click();
-    await eventually(async () =>
-      assert.deepEqual(
-        [await lit(figure(page, "billing")), await lit(figure(page, "shipping"))],
-        expected,
-      ),
-    );
-  }
-  await expectText(figure(page, "shipping"), /This group is why ACKED kept the entry/);
-  await expectRows(pel(page, "shipping"), [
-    [...held("1-0", "bob", "5 s"), "dangling"],
-    held("3-0", "bob", "5 s"),
-  ]);
-});
-
-test("a read with NOACK lights its own state, in its own group", async (t) => {
-  const page = await openExample(t);
-  await command(page, "XREADGROUP GROUP shipping bob NOACK STREAMS orders >");
-  await eventually(async () =>
-    assert.deepEqual(await lit(figure(page, "shipping")), ["1 read with NOACK"]),
-  );
-  assert.deepEqual(await lit(figure(page, "billing")), []);
-});
-
-test("the example's buttons go on working when its entries have run out, and after a reset", async (t) => {
-  const page = await openExample(t);
-  for (let clicks = 0; clicks < 6; clicks++) await button(page, "FAIL").click();
+  for (let clicks = 0; clicks < 6; clicks++) await choice(page, "FAIL").click();
   await eventually(async () =>
     assert.equal(
       (await cells(pel(page, "billing"))).filter((row) => row[1] === "nobody").length,
@@ -97,8 +58,9 @@ test("the example's buttons go on working when its entries have run out, and aft
     ),
   );
   await button(page, "Reset").click();
-  await button(page, "KEEPREF").click();
-  await expectRows(pel(page, "shipping"), [[...held("1710000000000-0", "bob"), "dangling"]]);
+  await page.getByText("Nothing here yet").waitFor();
+  await choice(page, "KEEPREF").click();
+  await expectRows(pel(page, "shipping"), [[...held("1-0", "carol"), "dangling"]]);
 });
 
 test("a row's action issues the visible command, and the entry's life tells of it", async (t) => {
@@ -109,7 +71,7 @@ test("a row's action issues the visible command, and the entry's life tells of i
   await button(stream(page, "orders"), "2-0").click();
   await expectText(
     page.locator("pel-life .lives"),
-    /billing[\s\S]*\+00:05\.0[\s\S]*alice[\s\S]*shipping[\s\S]*bob[\s\S]*FATAL/,
+    /billing[\s\S]*\+00:05\.0[\s\S]*alice[\s\S]*shipping[\s\S]*carol[\s\S]*FATAL/,
   );
 });
 
@@ -121,6 +83,7 @@ test("undo, redo, the timeline and a click on a step show the state then", async
   await expectRows(pel(page, "billing"), [["1-0"], ["2-0"], ["3-0"]]);
   await button(page, "Redo").click();
   await expectRows(pel(page, "billing"), [["3-0"]]);
+  await button(page, "9 set-up steps").click();
   await button(page, "> XADD orders 2-0 item lamp").click();
   await expectRows(stream(page, "orders"), [["1-0"], ["2-0"]]);
   await page.getByRole("slider", { name: "Timeline" }).press("End");
@@ -129,6 +92,7 @@ test("undo, redo, the timeline and a click on a step show the state then", async
 
 test("running from the past sets the later steps aside, and Reset can be undone", async (t) => {
   const page = await openExample(t);
+  await button(page, "9 set-up steps").click();
   await button(page, "> XADD orders 2-0 item lamp").click();
   await command(page, "XDEL orders 1-0");
   await page.getByText("7 steps set aside").waitFor();
@@ -138,6 +102,43 @@ test("running from the past sets the later steps aside, and Reset can be undone"
   await page.getByText("Nothing here yet").waitFor();
   await button(page, "Undo").click();
   await expectRows(pel(page, "billing"), [["1-0"], ["2-0"], ["3-0"]]);
+});
+
+test("set-up steps are folded until they are asked for, or the timeline enters them", async (t) => {
+  const page = await openExample(t);
+  await command(page, "XLEN orders");
+  await expectText(transcript(page), /^\s*9 set-up steps\s+> XLEN orders/);
+  await page.getByRole("slider", { name: "Timeline" }).fill("2");
+  await expectText(transcript(page), /XADD orders 2-0 item lamp\s+"2-0"/);
+});
+
+test("every history that was set aside is listed with its command, a window at a time", async (t) => {
+  const page = await openExample(t);
+  await page.locator("pel-timeline").evaluate(({ session }) => {
+    for (let n = 1; n <= 200; n++) {
+      session.seek(9);
+      session.run(`XADD orders 5-0 try ${n}`);
+    }
+  });
+  await button(page, "Set aside (199)").click();
+  const list = page.getByRole("table", { name: "Set aside" });
+  await expectText(list, /try 199\s+1 step after step 9/);
+  assert.ok((await cells(list)).length < 20);
+  await list.evaluate((table) => table.closest(".scroller").scrollTo(0, 1e6));
+  await button(list.getByRole("row", { name: /try 1 / }), "Bring back").click();
+  await expectText(stream(page, "orders"), /try 1\s/);
+});
+
+test("a step that wakes many readers draws a few, and counts the rest", async (t) => {
+  const page = await openExample(t);
+  const waits = Array.from(
+    { length: 300 },
+    (_, n) => `:client r${n}\nXREAD BLOCK 0 STREAMS orders $`,
+  );
+  await command(page, `${waits.join("\n")}\n:client main\nXADD orders 9-0 item vase`);
+  const step = page.locator("pel-console .current");
+  await expectText(step, /And 290 more clients/);
+  assert.equal(await step.locator("pre").count(), 11);
 });
 
 test("a playing clock moves idle times and takes one step of history", async (t) => {
@@ -181,7 +182,7 @@ test("a wait ends at its timeout, or by disconnecting", async (t) => {
 
 test("an explanation offers the next command, and help gives syntax, version and example", async (t) => {
   const page = await openExample(t);
-  await button(page, "KEEPREF").click();
+  await choice(page, "KEEPREF").click();
   await page.locator("pel-console .current .note button").click();
   await expectText(transcript(page), /> XACK orders shipping 1-0/);
   await expectRows(pel(page, "shipping"), [["2-0"], ["3-0"]]);
@@ -225,14 +226,17 @@ test("markup and odd bytes in names stay text in every view", async (t) => {
   await expectRows(pel(page, name), [["1-0", `\\xff${name}`]]);
   await input(page).fill("XLEN ");
   await button(pel(page, name), "1-0").click();
+  await page.getByText("1 consumer", { exact: true }).click();
   const views = [
     "pel-prompt #help",
     "pel-console .current .note",
-    "pel-tour .about",
+    "pel-choices h2",
     "pel-stream td.fields",
     "pel-life .lives",
     "pel-consumers tbody",
-    "pel-diagram figcaption",
+    "pel-scene .stage",
+    "pel-scene .narration",
+    "pel-life dl",
   ];
   for (const view of views) await staysText(page.locator(view));
   await button(pel(page, name), "Act on 1-0").click();
@@ -252,7 +256,7 @@ test("long tables draw a window, scroll to their end and follow the last step", 
   const inView = (id) =>
     eventually(async () => {
       const row = await button(table, id).boundingBox();
-      const view = await page.locator("pel-pending .scroller").boundingBox();
+      const view = await page.locator("pel-pending-search .scroller").boundingBox();
       assert.ok(row.y >= view.y && row.y + row.height <= view.y + view.height + 1);
     });
   await inView("1-0");
@@ -260,7 +264,7 @@ test("long tables draw a window, scroll to their end and follow the last step", 
   assert.ok((await cells(table)).length < 40);
   assert.ok((await page.locator("pel-console .step").count()) < 40);
   await page
-    .locator("pel-pending .scroller")
+    .locator("pel-pending-search .scroller")
     .evaluate((view) => view.scrollTo(0, view.scrollHeight));
   await inView("3000-0");
   await command(page, "XNACK big g FAIL IDS 1 1500-0");

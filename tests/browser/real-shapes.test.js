@@ -1,7 +1,15 @@
 // Streams as production has them: long IDs and names, and hundreds of pending entries.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, expectText, openExample, pel, stream, transcript } from "./page-support.js";
+import {
+  button,
+  choice,
+  expectText,
+  openExample,
+  pel,
+  stream,
+  transcript,
+} from "./page-support.js";
 import { command, eventually, NARROW, WIDE } from "./support.js";
 
 const KEY = "prod:eu-west-1:checkout:order-events";
@@ -40,8 +48,8 @@ for (const viewport of [WIDE, NARROW]) {
 
 test("the mode buttons stay on a stream whose oldest entries are all released", async (t) => {
   const page = await openStuck(t, 50);
-  await expectText(page.locator("pel-tour .about"), /1710000000000-10 is waiting to be claimed/);
-  await button(page, "DELREF").click();
+  await expectText(page.locator("pel-choices h2"), /1710000000000-10 is waiting to be claimed/);
+  await choice(page, "DELREF").click();
   await expectText(
     transcript(page),
     /XACKDEL prod\S+ analytics-sink DELREF IDS 1 1710000000000-10/,

@@ -6,7 +6,7 @@ const ARCH = 26;
 /** A changed delivery count spreads over the top of its card. */
 const BADGE = 11;
 /** An arrow that is shorter than this would be hidden by a label. */
-const LABELLED = 70;
+const LABELLED = 100;
 
 interface Curve {
   path: string;

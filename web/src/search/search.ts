@@ -57,9 +57,9 @@ export class PendingSearchElement extends PendingElement {
   protected override fetch(shown: GroupView): { rows: PendingRow[]; offset: number } {
     if (!this.#filter && this.#order === BY_ID) return super.fetch(shown);
     // The window depends on how many match, which only a search tells.
-    const guess = this.window.range(this.#matches);
+    const guess = this.window.range(this.#matches, null, this.moment);
     let found = this.#search(...guess);
-    const [offset, limit] = this.window.range(found.total);
+    const [offset, limit] = this.window.range(found.total, null, this.moment);
     if (offset !== guess[0]) found = this.#search(offset, limit);
     this.#matches = found.total;
     return { rows: found.rows, offset };

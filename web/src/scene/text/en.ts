@@ -21,6 +21,6 @@ export default {
   kept: "kept",
   table: "Stream as a table",
   intro:
-    "This is a Redis stream, live in your browser. Each consumer group gets every entry. An entry stays pending with the consumer that read it, until it is finished, handed back or taken over.",
+    "A Redis stream, live in your browser. Every group gets every entry. An entry stays pending until its group finishes it.",
   timePasses: "Time passes. Redis hands nothing back by itself: pending entries only grow idle.",
 };
