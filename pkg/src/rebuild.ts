@@ -1,33 +1,39 @@
+import type { LoadedStream, ServerName } from "../wasm/types.js";
 import { loadTools } from "./load-tools.js";
 import type { Lang } from "./playground.js";
 
+export type { LoadedStream };
+
 export interface LoadOptions {
-  /** The stream's key. By default it comes from a pasted command line, or else is `stream`. */
+  /** The stream's key. By default it comes from the text, or else is `stream`. */
   key?: string | undefined;
-  /** The clock, in Unix ms. By default a pasted TIME reply, or else the newest timestamp. */
+  /** The clock, in Unix ms. By default the server's TIME, or else the newest timestamp. */
   now?: number | undefined;
+  /** The server to answer as. By default it comes from INFO, or else from the replies' fields. */
+  server?: ServerName | undefined;
   lang?: Lang | undefined;
 }
 
-export interface LoadedStream {
-  /** A stored history that ends in the stream's state. */
-  history: string;
-  key: string;
-  now: number;
-  clockSource: "given" | "time" | "newest" | "default";
-  /** What was loaded, then what the reply could not carry. */
-  notes: string[];
-}
-
 /**
- * Reads what redis-cli printed for `XINFO STREAM key FULL COUNT 0`.
+ * Reads a capture, or what redis-cli printed for XINFO and XPENDING.
  * Rejects with an `Error` that names the cause.
  */
 export async function loadStream(text: string, options: LoadOptions = {}): Promise<LoadedStream> {
-  return (await loadTools()).loadStream(text, options.key, options.now, options.lang ?? "en");
+  const { key, now, server, lang = "en" } = options;
+  const snapshot = new (await loadTools()).StreamSnapshot(text, lang);
+  try {
+    return snapshot.load(key, now, server, lang);
+  } finally {
+    snapshot.free();
+  }
 }
 
-/** A shell script that rebuilds, on a real Redis, the state in which a stored history ends. */
+/** A shell script that rebuilds, on a real server, the state in which a stored history ends. */
 export async function exportShell(history: string): Promise<string> {
-  return (await loadTools()).exportShell(history);
+  const engine = (await loadTools()).Engine.restore(history, "");
+  try {
+    return engine.exportShell();
+  } finally {
+    engine.free();
+  }
 }

@@ -21,8 +21,9 @@ test("a real reply loads, and exports again with its owners, idle times and coun
 });
 
 test("a refusal names its cause in the chosen language", async () => {
-  await assert.rejects(loadStream(recorded("count-10")), /shows 10 of 11 entries/);
-  await assert.rejects(loadStream(recorded("count-10"), { lang: "zh-CN" }), /回复被截断/);
+  await assert.rejects(loadStream(recorded("json").slice(0, 500)), /ends before the reply does/);
+  await assert.rejects(loadStream(recorded("json").slice(0, 500), { lang: "zh-CN" }), /不完整/);
+  await assert.rejects(loadStream(recorded("json"), { server: "redis-8.2" }), /redis-7\.4/);
   await assert.rejects(loadStream(recorded("json"), { now: 1.5 }), /whole number/);
   await assert.rejects(exportShell("XLEN s"), Error);
 });

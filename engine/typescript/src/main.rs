@@ -39,6 +39,7 @@ fn main() {
     all.visit::<view::PendingMatches>();
     all.visit::<view::Life>();
     all.visit::<view::LogEntry>();
+    all.visit::<pelscope::rebuild::Loaded>();
     all.visit::<lesson::LessonFile>();
     all.visit::<lesson::LessonText>();
     all.visit::<lesson::Verdict>();

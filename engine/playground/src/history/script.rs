@@ -166,13 +166,14 @@ fn read_stored_line(words: &[&[u8]]) -> Option<StoredLine> {
         [b":start", time] => StoredLine::Start(read_number(time)?),
         [b":setup", steps] => StoredLine::Setup(index(steps)?),
         [b":loaded"] => StoredLine::Loaded,
-        [b":unknown", name, key, group, count] => {
+        [b":unknown", name, key, group, count, ref consumer @ ..] if consumer.len() < 2 => {
             let (kind, _) =
                 GapKind::NAMES.into_iter().find(|(_, known)| known.as_bytes() == name)?;
             StoredLine::Unknown(Gap {
                 kind,
                 key: key.into(),
                 group: group.into(),
+                consumer: consumer.first().map(|name| Bytes::from(*name)),
                 count: read_number(count)?,
             })
         }

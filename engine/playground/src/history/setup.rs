@@ -40,7 +40,9 @@ pub struct Gap {
     pub key: Bytes,
     /// The group, for the kinds that are about one.
     pub group: Bytes,
-    /// How many things are missing, for the kinds that count.
+    /// For `Pending` and `Consumers`, the one consumer that it is about, if any.
+    pub consumer: Option<Bytes>,
+    /// How many things are missing, or 0 if that is not known.
     pub count: u64,
 }
 

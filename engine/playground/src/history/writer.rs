@@ -87,10 +87,10 @@ impl Writer {
         }
         for gap in setup.gaps() {
             let count = gap.count.to_string();
-            self.directive(
-                ":unknown",
-                &[gap.kind.name().as_bytes(), &gap.key, &gap.group, count.as_bytes()],
-            );
+            let mut values =
+                vec![gap.kind.name().as_bytes(), &gap.key, &gap.group, count.as_bytes()];
+            values.extend(gap.consumer.as_deref());
+            self.directive(":unknown", &values);
         }
     }
 

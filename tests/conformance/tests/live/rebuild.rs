@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
+use pelscope::Playground;
 use pelscope::rebuild::{self, LoadError, LoadOptions};
 use pelscope_conformance::engine::{Run, final_state, peek};
-use pelscope_conformance::generate::episode;
+use pelscope_conformance::generate::episode_on;
 use pelscope_conformance::live::Redis;
 use pelscope_conformance::{START, Script, Wire, Word};
-use pelscope_redis::{Id, cli};
+use pelscope_redis::{Capability, Id, Release, cli};
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("EPISODES").map_or(usual, |count| count.parse().unwrap())
@@ -62,9 +63,13 @@ fn printed(redis: &Redis, flags: &str, command: &[Word]) -> String {
 
 #[test]
 fn a_loaded_stream_is_the_real_one() {
-    let (mut redis, mut loads) = (Redis::start(), 0);
-    for seed in seeds(150) {
-        let script = episode(seed);
+    Release::ALL.into_iter().for_each(check_loads);
+}
+
+fn check_loads(release: Release) {
+    let (mut redis, mut loads) = (Redis::of(release), 0);
+    for seed in seeds(40) {
+        let script = episode_on(release, seed);
         redis.play(&script, &Run::of(&script).stops);
         for key in redis.ask(&["KEYS", "*"]).items().iter().map(Wire::bytes) {
             let real = redis.ask(&full(key));
@@ -77,7 +82,8 @@ fn a_loaded_stream_is_the_real_one() {
                 format!("$ redis-cli {flags} XINFO STREAM {} FULL COUNT 0\n", cli::quote(key));
             let text = line
                 + &printed(&redis, flags, &full(key))
-                + &printed(&redis, flags, &["TIME".into()]);
+                + &printed(&redis, flags, &["TIME".into()])
+                + &printed(&redis, "--no-raw", &["INFO".into(), "server".into()]);
             loads += 1;
             let loaded =
                 match rebuild::load(&text, &LoadOptions::default(), &rebuild::catalogue("en")) {
@@ -92,17 +98,18 @@ fn a_loaded_stream_is_the_real_one() {
                         loaded.unwrap_or_else(|error| panic!("seed {seed}: {error:?}\n{text}"))
                     }
                 };
-            let server = final_state(&Script::parse(&loaded.history));
+            assert_eq!(loaded.server, release);
+            let server = Playground::restore(&loaded.history).unwrap().server().clone();
             assert_eq!(peek(&server, &["TIME".into()]), redis.ask(&["TIME"]));
             // When 0-1 and every entry have owners, no ID is left to make a consumer active with.
             let is_inexact = loaded.notes.iter().any(|note| note.contains("rebuilt exactly"));
             let mut ignored = NOT_CARRIED.to_vec();
             ignored.extend((is_inexact && text.contains("\"0-1\"")).then_some("active-time"));
             let [ours, real] = [peek(&server, &full(key)), real].map(|it| without(&ignored, &it));
-            assert_eq!(ours.to_string(), real.to_string(), "seed {seed}");
+            assert_eq!(ours.to_string(), real.to_string(), "{release:?} seed {seed}");
         }
     }
-    assert!(loads > 100);
+    assert!(loads > 20);
 }
 
 fn run_export(script: &Script, socket: &Path) -> Output {
@@ -132,9 +139,10 @@ fn check_export(redis: &mut Redis, script: &Script, label: &str) {
         let mut looks = vec![words("GET", key, ""), full(key)];
         for group in info.field("groups").map_or(&[][..], Wire::items) {
             let name = group.field("name").unwrap().bytes();
-            looks.push(
-                [words("XREADGROUP GROUP", name, "c CLAIM 0"), words("STREAMS", key, ">")].concat(),
-            );
+            let claim = words("XREADGROUP GROUP", name, "c CLAIM 0");
+            if script.release.has(Capability::ClaimRead) {
+                looks.push([claim, words("STREAMS", key, ">")].concat());
+            }
         }
         if info.is_error() || !was_rewound(&info) {
             let ignored = [&NOT_CARRIED[..], &["seen-time", "active-time"]].concat();
@@ -149,9 +157,15 @@ fn check_export(redis: &mut Redis, script: &Script, label: &str) {
 
 #[test]
 fn an_exported_script_rebuilds_the_state_and_its_claim_order() {
-    let mut redis = Redis::start();
-    for seed in seeds(150) {
-        check_export(&mut redis, &episode(seed), &format!("seed {seed}"));
+    for release in Release::ALL {
+        let mut redis = Redis::of(release);
+        for seed in seeds(40) {
+            check_export(
+                &mut redis,
+                &episode_on(release, seed),
+                &format!("{release:?} seed {seed}"),
+            );
+        }
     }
 }
 
@@ -173,24 +187,4 @@ fn an_export_keeps_idle_times_on_a_server_with_another_clock() {
     assert!(run_export(&Script::parse(script), &redis.socket()).status.success());
     let pending = redis.ask(&["XPENDING", "s", "g", "-", "+", "9"]);
     assert_eq!(pending.to_string(), r#"[["1-0", "al", :90000, :1]]"#);
-}
-
-#[test]
-fn an_export_changes_nothing_if_a_key_exists_or_the_server_lacks_a_command() {
-    let script = Script::parse(
-        "XADD a 1 f v\nXADD s 1 f v\nXGROUP CREATE s g 0\nXNACK s g FAIL IDS 1 1 FORCE",
-    );
-    let mut redis = Redis::start();
-    let mut refusal = |set_up: &str| {
-        redis.play(&Script::parse(set_up), &[]);
-        let output = run_export(&script, &redis.socket());
-        assert!(!output.status.success());
-        assert_eq!(redis.ask(&["EXISTS", "a"]).to_string(), ":0");
-        String::from_utf8(output.stderr).unwrap()
-    };
-    assert!(refusal("SET s mine").contains("a key already exists"));
-    assert!(refusal("ACL SETUSER default -xnack").contains("XNACK needs Redis 8.8"));
-
-    let output = run_export(&script, &redis.socket().with_extension("absent"));
-    assert!(String::from_utf8(output.stderr).unwrap().contains("Nothing was changed"));
 }

@@ -1,4 +1,4 @@
-//! A pasted reply to XINFO STREAM FULL.
+//! A capture, or pasted replies about a stream.
 #![no_main]
 
 use pelscope::Playground;
@@ -8,9 +8,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let catalogue = rebuild::catalogue("en");
     match rebuild::load(text, &LoadOptions::default(), &catalogue) {
         Ok(loaded) => {
-            let playground = Playground::restore(&loaded.history).expect("a loaded stream opens");
+            let mut playground = Playground::restore(&loaded.history).expect("a loaded stream opens");
             assert_eq!(playground.server().now(), loaded.now);
-            // Only the script's own two lines end a here-document.
+            assert!((0..playground.len()).all(|index| !playground.step(index).unwrap().failed()));
+// Only the script's own two lines end a here-document.
             let script = rebuild::shell_script(playground.server()).unwrap();
             assert_eq!(script.lines().filter(|line| *line == "END").count(), 2);
         }

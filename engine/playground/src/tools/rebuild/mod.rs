@@ -1,32 +1,42 @@
 //! Loads a real stream, and exports a state for a real server. See docs/real-streams.md.
 //!
-//! Both read `XINFO STREAM key FULL COUNT 0` into a `state::Stream`, which `plan` turns into
-//! ordinary commands.
+//! A load has three stages. `pasted` or `capture` reads text into a [`Snapshot`], which holds only
+//! what the server said. `assume` fills in the rest, and lists what it had to guess. `plan` turns
+//! that state into ordinary commands. An export gives `plan` the state of the playground.
 
+mod assume;
+mod capture;
 mod error;
 mod export;
 mod load;
-mod node;
 mod pasted;
 mod plan;
+mod reply;
+mod scanner;
+mod server;
+mod snapshot;
 mod state;
 mod terminal;
 
 pub use error::LoadError;
 pub use export::{ExportError, shell_script};
-pub use load::{ClockSource, LoadOptions, Loaded, load};
+pub use load::{ClockSource, LoadOptions, Loaded, describe_gap, load};
+pub use snapshot::Snapshot;
 
-use crate::base::catalogue::Catalogue;
+use crate::base::catalogue::{self, Catalogue};
 
 /// The most text that is read as a reply.
 pub const REPLY_BYTES: usize = 64 << 20;
 /// A real reply is 7 lists deep.
 pub const REPLY_DEPTH: usize = 16;
+/// The field and value of an entry whose own were not loaded.
+pub const PLACEHOLDER: [&str; 2] = ["payload", "(not loaded)"];
 
-pub const ENGLISH: &str = include_str!("../../../catalogue/en/rebuild.txt");
-pub const CHINESE: &str = include_str!("../../../catalogue/zh-CN/rebuild.txt");
-
-/// The sentences of this module, in `en` or `zh-CN`.
+/// The sentences for loading and diagnosing, with the usual ones, in `en` or `zh-CN`.
 pub fn catalogue(lang: &str) -> Catalogue {
-    Catalogue::new(if lang == "zh-CN" { CHINESE } else { ENGLISH })
+    let parts = match lang {
+        "zh-CN" => [include_str!("../../../catalogue/zh-CN/rebuild.txt"), catalogue::CHINESE],
+        _ => [include_str!("../../../catalogue/en/rebuild.txt"), catalogue::ENGLISH],
+    };
+    Catalogue::new(parts.concat())
 }

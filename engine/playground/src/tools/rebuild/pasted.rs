@@ -1,151 +1,186 @@
-//! Finds the stream's reply, its key and a TIME reply among whatever was copied from a terminal.
+//! Puts pasted replies together. A reply's shape says which command it answers, and the command
+//! line above it, if there is one, names the key and the group.
 
 use pelscope_redis::{Bytes, Words, cli};
-use serde_json::{Deserializer, Value};
 
-use super::node::Node;
-use super::terminal::{Marker, Reader};
-use super::{LoadError, REPLY_BYTES};
+use super::LoadError;
+use super::reply::ReplyValue;
+use super::scanner::{Scanned, Scanner};
+use super::snapshot::{GroupInfo, Snapshot, pending_row};
 
-pub struct Pasted {
-    pub reply: Node,
-    /// From the command line above the reply.
-    pub key: Option<Bytes>,
-    /// From the last TIME reply, in milliseconds.
-    pub time: Option<u64>,
+/// The name of a group that no reply or command line names.
+const DEFAULT_GROUP: &str = "group";
+
+/// The replies that are read, in the order in which they are taken in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum ReplyKind {
+    Stream,
+    Groups,
+    Consumers,
+    Pending,
+    Entries,
 }
 
-struct Scanner<'a> {
-    rest: &'a str,
-    /// The number of the line that `rest` starts in.
+/// What a command line asked about.
+struct Subject {
+    kind: ReplyKind,
+    key: Bytes,
+    group: Option<Bytes>,
+}
+
+struct PastedReply {
+    kind: ReplyKind,
+    subject: Option<Subject>,
+    value: ReplyValue,
     line: usize,
-    quoted_json: bool,
 }
 
-pub fn read(text: &str) -> Result<Pasted, LoadError> {
-    if text.len() > REPLY_BYTES {
-        return Err(LoadError::TooLarge);
-    }
-    let rest = text.trim_start_matches('\u{feff}');
-    let mut scanner = Scanner { rest, line: 1, quoted_json: false };
-    let (mut found, mut key, mut time, mut absence) = (None, None, None, LoadError::NoReply);
-    while let Some(line) = scanner.peek() {
-        let reply = if line.trim_start().starts_with(['{', '[']) {
-            scanner.json()?
-        } else if Marker::starting(&line).is_some_and(|marker| marker.index == 1) {
-            scanner.terminal(&line)?
-        } else {
-            if line.trim() == "radix-tree-keys" {
-                absence = LoadError::RawOutput;
-            }
-            if let Some(named) = key_in(&line) {
-                key = Some(named);
-                scanner.quoted_json = line.contains("--quoted-json");
-            }
-            scanner.skip_line();
-            None
-        };
-        match reply {
-            Some(reply) if reply.get("first-entry").is_some() => absence = LoadError::NotFull,
-            Some(reply) if reply.get("length").is_none() => time = time_in(&reply).or(time),
-            Some(_) if found.is_some() => return Err(LoadError::SeveralReplies),
-            Some(reply) => found = Some((reply, key.take())),
-            None => {}
-        }
-    }
-    let (reply, key) = found.ok_or(absence)?;
-    Ok(Pasted { reply, key, time })
-}
-
-impl Scanner<'_> {
-    /// The next line that is not blank. redis-cli prints only ASCII, so other spaces and quotes
-    /// are the work of a chat program or an editor.
-    fn peek(&mut self) -> Option<String> {
-        loop {
-            let line = self.rest.lines().next()?;
-            if !line.trim().is_empty() {
-                return Some(line.replace(['\u{a0}', '\u{3000}'], " ").replace(['“', '”'], "\""));
-            }
-            self.skip_line();
-        }
-    }
-
-    fn skip_line(&mut self) {
-        self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest);
-        self.line += 1;
-    }
-
-    /// Reads the list that starts on this line. Only the stream's reply has to be readable.
-    fn terminal(&mut self, first: &str) -> Result<Option<Node>, LoadError> {
-        let is_stream = first.trim_start()[2..].trim_start().starts_with("\"length\"");
-        let (mut reader, mut next) = (Reader::default(), Some(first.to_owned()));
-        while let Some(line) = next {
-            let read = reader.read(&line, self.line);
-            self.skip_line();
-            if let Err(error) = read {
-                return if is_stream { Err(error) } else { Ok(None) };
-            }
-            next = self.peek().filter(|line| reader.continues_with(line));
-        }
-        if !is_stream {
-            return Ok(reader.finish().ok());
-        }
-        // Something such as a pager's prompt in mid-reply must not pass for the reply's end.
-        let resumes = self.rest.lines().find_map(Marker::starting).is_some_and(|it| it.index > 1);
-        if resumes { Err(LoadError::BadLine(self.line)) } else { reader.finish().map(Some) }
-    }
-
-    fn json(&mut self) -> Result<Option<Node>, LoadError> {
-        let text = self.rest.trim_start();
-        let start: String = text.chars().filter(|c| !c.is_whitespace()).take(24).collect();
-        // `jq -S` puts "entries" first.
-        let is_stream =
-            ["\"length\"", "\"entries\""].iter().any(|name| start[1..].starts_with(name));
-        if !is_stream && !start.starts_with("[\"") {
-            self.skip_line();
-            return Ok(None);
-        }
-        let mut values = Deserializer::from_str(text).into_iter::<Value>();
-        match values.next() {
-            Some(Ok(value)) => {
-                let (read, rest) = text.split_at(values.byte_offset());
-                self.line += read.matches('\n').count();
-                self.rest = rest;
-                let bytes =
-                    if self.quoted_json { Bytes::from_label } else { |text: &str| text.into() };
-                match Node::from_json(value, bytes, 0) {
-                    Err(_) if !is_stream => Ok(None),
-                    node => node.map(Some),
+pub fn read(text: &str) -> Result<Snapshot, LoadError> {
+    let (mut snapshot, mut scanner) = (Snapshot::default(), Scanner::new(text));
+    let (mut replies, mut subject, mut absence) = (Vec::new(), None, LoadError::NoReply);
+    loop {
+        let line = scanner.line;
+        match scanner.next()? {
+            None => break,
+            Some(Scanned::Line(text)) => {
+                if matches!(text.trim(), "radix-tree-keys" | "last-delivered-id") {
+                    absence = LoadError::RawOutput;
                 }
+                snapshot.clues.see_info_line(&text);
+                subject = subject_of(&text).or(subject);
             }
-            Some(Err(error)) if is_stream => Err(match error {
-                _ if error.is_eof() => LoadError::Unfinished,
-                _ if error.to_string().starts_with("recursion") => LoadError::TooDeep,
-                _ => LoadError::BadJson(self.line + error.line() - 1),
-            }),
-            _ => {
-                self.skip_line();
-                Ok(None)
+            Some(Scanned::Reply(value)) => match kind_of(&value) {
+                Some(kind) => {
+                    let subject = subject.take().filter(|it| it.kind == kind);
+                    // A claim's reply looks like a range's.
+                    if kind != ReplyKind::Entries || subject.is_some() {
+                        replies.push(PastedReply { kind, subject, value, line });
+                    }
+                }
+                None => snapshot.time = time_in(&value).or(snapshot.time),
+            },
+        }
+    }
+    replies.sort_by_key(|reply| reply.kind);
+    replies.first().filter(|reply| reply.kind != ReplyKind::Entries).ok_or(absence)?;
+
+    let streams = replies.iter().filter(|reply| reply.kind == ReplyKind::Stream);
+    let full = streams.clone().filter(|reply| reply.value.get("entries").is_some()).count();
+    if full > 1 || streams.count() > full + 1 {
+        return Err(LoadError::SeveralStreams);
+    }
+    for reply in &replies {
+        if let Some(Subject { key, .. }) = &reply.subject
+            && snapshot.key.get_or_insert(key.clone()) != key
+        {
+            // Someone may well look into a dead-letter stream too.
+            if reply.kind == ReplyKind::Entries {
+                continue;
             }
+            return Err(LoadError::SeveralStreams);
+        }
+        add(&mut snapshot, reply)?;
+    }
+    Ok(snapshot)
+}
+
+fn add(snapshot: &mut Snapshot, reply: &PastedReply) -> Result<(), LoadError> {
+    let rows = reply.value.list().unwrap_or_default();
+    match (reply.kind, rows) {
+        (ReplyKind::Stream, _) => snapshot.add_stream(&reply.value),
+        (ReplyKind::Entries, _) => snapshot.add_entries(&reply.value),
+        (ReplyKind::Groups, _) => snapshot.add_groups(rows),
+        (ReplyKind::Consumers, _) => {
+            snapshot.clues.see_consumers(rows);
+            let fits = |group: &GroupInfo| group.consumer_count == Some(rows.len() as u64);
+            group_for(snapshot, reply, &fits)?.add_consumers(rows)
+        }
+        (ReplyKind::Pending, [count, _, _, owners]) if count.list().is_none() => {
+            let count = count.number().unwrap_or_default();
+            let group = group_for(snapshot, reply, &|group| group.pending_count == Some(count))?;
+            group.add_pending_summary(count, owners.list().unwrap_or_default())
+        }
+        (ReplyKind::Pending, _) => {
+            let rows = reply.value.each(|row| pending_row(row, None));
+            let rows = rows.ok_or(LoadError::Field("pending"))?;
+            let owners = || rows.iter().map(|(_, record)| &record.owner);
+            if owners().any(Option::is_none) {
+                snapshot.clues.see_released_entry();
+            }
+            let fits = |group: &GroupInfo| {
+                let mut owners = owners().flatten();
+                group.pending_count >= Some(rows.len() as u64)
+                    && (group.consumers.is_empty()
+                        || owners.all(|owner| group.consumers.contains_key(owner)))
+            };
+            group_for(snapshot, reply, &fits)?.pending.extend(rows);
+            Ok(())
         }
     }
 }
 
-/// The key in `... XINFO STREAM key ...`.
-fn key_in(line: &str) -> Option<Bytes> {
-    let start = line.to_ascii_uppercase().find("XINFO")?;
+/// The group that the command line names, or else the only one that the reply `fits`.
+fn group_for<'a>(
+    snapshot: &'a mut Snapshot,
+    reply: &PastedReply,
+    fits: &dyn Fn(&GroupInfo) -> bool,
+) -> Result<&'a mut GroupInfo, LoadError> {
+    let name = match reply.subject.as_ref().and_then(|subject| subject.group.clone()) {
+        Some(name) => name,
+        None if snapshot.groups.is_empty() => DEFAULT_GROUP.into(),
+        None => {
+            let is_alone = snapshot.groups.len() == 1;
+            let mut fitting = snapshot.groups.iter().filter(|(_, group)| is_alone || fits(group));
+            match (fitting.next(), fitting.next()) {
+                (Some((name, _)), None) => name.clone(),
+                _ => return Err(LoadError::WhichGroup(reply.line)),
+            }
+        }
+    };
+    Ok(snapshot.groups.entry(name).or_default())
+}
+
+fn kind_of(reply: &ReplyValue) -> Option<ReplyKind> {
+    let rows = reply.list()?;
+    let first = rows.first()?;
+    let has = |field| first.get("name").is_some() && first.get(field).is_some();
+    Some(match (rows, first.list()) {
+        _ if reply.get("length").is_some() => ReplyKind::Stream,
+        _ if has("last-delivered-id") => ReplyKind::Groups,
+        _ if has("idle") => ReplyKind::Consumers,
+        (_, Some([id, ReplyValue::List(_)])) if id.id().is_some() => ReplyKind::Entries,
+        (_, Some([id, ReplyValue::Text(_), _, _])) if id.id().is_some() => ReplyKind::Pending,
+        ([count, low, _, ReplyValue::List(_)], None) if count.number().and(low.id()).is_some() => {
+            ReplyKind::Pending
+        }
+        ([ReplyValue::Integer(0), ReplyValue::Nil, _, _], None) => ReplyKind::Pending,
+        _ => return None,
+    })
+}
+
+/// Reads a line such as `$ redis-cli XINFO CONSUMERS orders billing | less`.
+fn subject_of(line: &str) -> Option<Subject> {
+    const COMMANDS: [(&str, ReplyKind); 6] = [
+        ("XINFO STREAM ", ReplyKind::Stream),
+        ("XINFO GROUPS ", ReplyKind::Groups),
+        ("XINFO CONSUMERS ", ReplyKind::Consumers),
+        ("XPENDING ", ReplyKind::Pending),
+        ("XRANGE ", ReplyKind::Entries),
+        ("XREVRANGE ", ReplyKind::Entries),
+    ];
+    let upper = line.to_ascii_uppercase();
+    let after = |&(name, kind): &(&str, _)| Some((upper.find(name)? + name.len(), kind));
+    let (start, kind) = COMMANDS.iter().filter_map(after).min()?;
     let (mut rest, mut words) = (&line.as_bytes()[start..], Words::default());
-    for _ in 0..3 {
+    for _ in 0..1 + usize::from(matches!(kind, ReplyKind::Consumers | ReplyKind::Pending)) {
         cli::take_word(&mut rest, &mut words).ok()?;
     }
-    let mut words = words.iter().skip(1);
-    words.next().filter(|word| word.eq_ignore_ascii_case(b"STREAM"))?;
-    words.next().map(Bytes::from)
+    let mut words = words.iter().map(Bytes::from);
+    Some(Subject { kind, key: words.next()?, group: words.next() })
 }
 
-fn time_in(reply: &Node) -> Option<u64> {
-    let number = |node: &Node| str::from_utf8(&node.text()?).ok()?.parse::<u64>().ok();
-    match reply.each(number)?[..] {
+fn time_in(reply: &ReplyValue) -> Option<u64> {
+    match reply.each(ReplyValue::number)?[..] {
         [seconds @ 1_000_000_000..10_000_000_000, micros @ ..1_000_000] => {
             Some(seconds * 1000 + micros / 1000)
         }

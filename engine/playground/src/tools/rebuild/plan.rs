@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 use pelscope_redis::event::Record;
 use pelscope_redis::{Bytes, Id, Words};
 
-use super::state::{DEFAULT_IDMP, Group, Stream};
+use super::PLACEHOLDER;
+use super::state::{DEFAULT_IDMP, GroupState, StreamState};
 
 const IDS_PER_COMMAND: usize = 100;
-/// The placeholder for an [`errand`].
+/// The [`spare_entry`] of a stream that has no other.
 const LOWEST: Id = Id { ms: 0, seq: 1 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,12 +23,12 @@ pub enum Pace {
     AtOnce,
 }
 
-pub struct Command {
+pub struct TimedCommand {
     pub time: u64,
     pub words: Words,
 }
 
-impl Command {
+impl TimedCommand {
     /// Adds keywords and numbers, which are separated by spaces.
     fn plain(&mut self, text: impl AsRef<str>) -> &mut Self {
         text.as_ref().split(' ').for_each(|word| self.words.push(word.as_bytes()));
@@ -44,46 +45,55 @@ impl Command {
     }
 }
 
-struct Plan<'a> {
+struct Planner<'a> {
     key: &'a [u8],
     now: u64,
     pace: Pace,
-    commands: Vec<Command>,
+    commands: Vec<TimedCommand>,
 }
 
 /// The commands, in order of time. None comes after `now`, which is no earlier than any time in
 /// the stream. `key` must not exist.
-pub fn commands(key: &[u8], stream: &Stream, now: u64, pace: Pace) -> Vec<Command> {
-    let mut plan = Plan { key, now, pace, commands: Vec::new() };
+pub fn commands(key: &[u8], stream: &StreamState, now: u64, pace: Pace) -> Vec<TimedCommand> {
+    let mut plan = Planner { key, now, pace, commands: Vec::new() };
     let contacts = stream.consumers().map(|it| it.active.unwrap_or(it.seen).min(it.seen));
     let start = contacts.min().unwrap_or(now);
 
     let ids = stream.records().map(|(id, _)| *id);
     let mut placeholders: BTreeSet<_> = ids.filter(|id| !stream.entries.contains_key(id)).collect();
-    let errand_for = |group| errand(stream, group).filter(|_| pace == Pace::Timed);
-    let errands = stream.groups.values().filter_map(errand_for);
-    placeholders.extend(errands.filter(|id| !stream.entries.contains_key(id)));
+    let spare_for = |group| spare_entry(stream, group).filter(|_| pace == Pace::Timed);
+    let spares = stream.groups.values().filter_map(spare_for);
+    placeholders.extend(spares.filter(|id| !stream.entries.contains_key(id)));
 
     plan.entries(start, stream, &placeholders);
     for (name, group) in &stream.groups {
-        plan.group(start, name, group, errand_for(group));
+        plan.group(start, name, group, spare_for(group));
     }
     plan.remove(stream, &placeholders);
     plan.commands.sort_by_key(|command| command.time);
     plan.commands
 }
 
+/// Whether the timed commands give exactly this state.
+pub fn is_exact(stream: &StreamState) -> bool {
+    let lacks_spare_entry =
+        |group| finished_consumers(group).next().is_some() && spare_entry(stream, group).is_none();
+    // XSETID can put the last ID below a pending one only after a trim.
+    stream.records().all(|(id, _)| *id <= stream.last_id)
+        && !stream.groups.values().any(lacks_spare_entry)
+}
+
 /// The consumers that have been active but own nothing, with the time of that activity.
-fn idle_hands(group: &Group) -> impl Iterator<Item = (&Bytes, u64)> {
-    let owners = group.pending.iter().filter_map(|(_, record)| record.owner.as_ref());
-    let owners: BTreeSet<_> = owners.collect();
+fn finished_consumers(group: &GroupState) -> impl Iterator<Item = (&Bytes, u64)> {
+    let mut owners = BTreeSet::new();
+    owners.extend(group.pending.iter().filter_map(|(_, record)| record.owner.as_ref()));
     let others = group.consumers.iter().filter(move |(name, _)| !owners.contains(name));
     others.filter_map(|(name, consumer)| Some((name, consumer.active?)))
 }
 
-/// An entry for the [`idle_hands`] to claim and acknowledge, which makes them active.
-fn errand(stream: &Stream, group: &Group) -> Option<Id> {
-    idle_hands(group).next()?;
+/// An entry for the [`finished_consumers`] to claim and acknowledge, which makes them active.
+fn spare_entry(stream: &StreamState, group: &GroupState) -> Option<Id> {
+    finished_consumers(group).next()?;
     // A released entry will do, since its record is made last.
     let owned = group.pending.iter().filter(|(_, record)| record.owner.is_some());
     let owned: BTreeSet<_> = owned.map(|(id, _)| id).collect();
@@ -96,29 +106,29 @@ fn batches(pending: &[(Id, Record)]) -> impl Iterator<Item = (&Record, Vec<&Id>)
     runs.map(|run| (&run[0].1, run.iter().map(|(id, _)| id).collect()))
 }
 
-impl Plan<'_> {
+impl Planner<'_> {
     fn time_for(&self, wanted: u64) -> u64 {
         if self.pace == Pace::Timed { wanted } else { self.now }
     }
 
-    fn add(&mut self, time: u64, name: &str) -> &mut Command {
+    fn add(&mut self, time: u64, name: &str) -> &mut TimedCommand {
         let index = self.commands.len();
-        self.commands.push(Command { time: self.time_for(time), words: Words::default() });
+        self.commands.push(TimedCommand { time: self.time_for(time), words: Words::default() });
         self.commands[index].plain(name)
     }
 
-    fn on_key(&mut self, time: u64, name: &str) -> &mut Command {
+    fn on_key(&mut self, time: u64, name: &str) -> &mut TimedCommand {
         let key = self.key;
         self.add(time, name).data(key)
     }
 
-    fn entries(&mut self, time: u64, stream: &Stream, placeholders: &BTreeSet<Id>) {
+    fn entries(&mut self, time: u64, stream: &StreamState, placeholders: &BTreeSet<Id>) {
         let ids: BTreeSet<_> = stream.entries.keys().chain(placeholders).collect();
         for id in &ids {
             let add = self.on_key(time, "XADD").ids([*id]);
             match stream.entries.get(id) {
-                Some(fields) => fields.iter().fold(add, |add, word| add.data(word)),
-                None => add.plain("placeholder 1"),
+                Some(Some(fields)) => fields.iter().fold(add, |add, word| add.data(word)),
+                _ => PLACEHOLDER.iter().fold(add, |add, word| add.data(word.as_bytes())),
             };
         }
         if ids.is_empty() {
@@ -139,7 +149,7 @@ impl Plan<'_> {
         }
     }
 
-    fn group(&mut self, start: u64, name: &[u8], group: &Group, errand: Option<Id>) {
+    fn group(&mut self, start: u64, name: &[u8], group: &GroupState, spare: Option<Id>) {
         let create = self.on_key(start, "XGROUP CREATE").data(name).ids([&group.last_delivered]);
         if let Some(read) = group.entries_read {
             create.plain(format!("ENTRIESREAD {read}"));
@@ -148,10 +158,10 @@ impl Plan<'_> {
             let born = times.active.unwrap_or(times.seen);
             self.on_key(born, "XGROUP CREATECONSUMER").data(name).data(consumer);
         }
-        for ((consumer, active), errand) in idle_hands(group).zip(errand.iter().cycle()) {
+        for ((consumer, active), spare) in finished_consumers(group).zip(spare.iter().cycle()) {
             let claim = self.on_key(active, "XCLAIM").data(name).data(consumer);
-            claim.plain(format!("0 {errand} FORCE JUSTID"));
-            self.on_key(active, "XACK").data(name).ids([errand]);
+            claim.plain(format!("0 {spare} FORCE JUSTID"));
+            self.on_key(active, "XACK").data(name).ids([spare]);
         }
         for (record, ids) in batches(&group.pending) {
             if let Some(owner) = &record.owner {
@@ -191,7 +201,7 @@ impl Plan<'_> {
         }
     }
 
-    fn remove(&mut self, stream: &Stream, placeholders: &BTreeSet<Id>) {
+    fn remove(&mut self, stream: &StreamState, placeholders: &BTreeSet<Id>) {
         // Trimming leaves max-deleted-entry-id alone, which XSETID could not put back to 0-0. It
         // goes first, since after XDEL it can leave an empty node that Redis 8.8.0 fails to load.
         let first = stream.entries.keys().next();
@@ -204,7 +214,7 @@ impl Plan<'_> {
         for ids in deleted.chunks(IDS_PER_COMMAND) {
             self.on_key(self.now, "XDEL").ids(ids.iter().copied());
         }
-        let Stream { last_id, entries_added, max_deleted, .. } = stream;
+        let StreamState { last_id, entries_added, max_deleted, .. } = stream;
         let last = deleted.last().map_or(last_id, |&top| top.max(last_id));
         let counters = format!("{last} ENTRIESADDED {entries_added} MAXDELETEDID {max_deleted}");
         self.on_key(self.now, "XSETID").plain(counters);

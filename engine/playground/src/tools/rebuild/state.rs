@@ -1,131 +1,82 @@
-//! Everything that `XINFO STREAM key FULL COUNT 0` says about a stream.
+//! The whole state of a stream, in the form that `plan` builds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use pelscope_redis::event::Record;
-use pelscope_redis::{Bytes, Id, Server};
+use pelscope_redis::{Bytes, Group, Id, Server, Stream};
 
-use super::LoadError;
-use super::node::Node;
+use super::reply::ReplyValue;
 
 /// `stream-idmp-duration` and `stream-idmp-maxsize`, as Redis ships.
 pub const DEFAULT_IDMP: [u64; 2] = [100, 100];
 
-#[derive(Debug, PartialEq)]
-pub struct Stream {
-    /// Each entry's fields and values alternate.
-    pub entries: BTreeMap<Id, Vec<Bytes>>,
+/// An entry's fields and values in turn, if they are known.
+pub type Payload = Option<Vec<Bytes>>;
+
+pub struct StreamState {
+    pub entries: BTreeMap<Id, Payload>,
     pub last_id: Id,
     pub max_deleted: Id,
     pub entries_added: u64,
     pub idmp: [u64; 2],
-    pub groups: BTreeMap<Bytes, Group>,
+    pub groups: BTreeMap<Bytes, GroupState>,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Group {
+pub struct GroupState {
     pub last_delivered: Id,
     pub entries_read: Option<u64>,
-    pub consumers: BTreeMap<Bytes, Consumer>,
+    pub consumers: BTreeMap<Bytes, ConsumerTimes>,
     /// Records that were released, or delivered at the same time, are claimed in this order.
     pub pending: Vec<(Id, Record)>,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Consumer {
+pub struct ConsumerTimes {
     pub seen: u64,
     pub active: Option<u64>,
 }
 
-impl Stream {
-    pub fn of(server: &Server, key: &[u8]) -> Result<Self, LoadError> {
-        Self::read(&Node::ask(server, &[b"XINFO", b"STREAM", key, b"FULL", b"COUNT", b"0"]))
-    }
-
-    pub fn read(reply: &Node) -> Result<Self, LoadError> {
-        let groups = reply.get("groups").ok_or(LoadError::Unfinished)?;
-        reply.get("entries-added").ok_or(LoadError::TooOld)?;
-        let entry = |row: &Node| match row.list()? {
-            [id, fields] => Some((id.id()?, fields.each(Node::text)?)),
-            _ => None,
-        };
-        let entries = BTreeMap::from_iter(reply.field("entries", |rows| rows.each(entry))?);
-        let (shown, total) = (entries.len(), reply.field("length", Node::number)?);
-        if (shown as u64) < total {
-            return Err(LoadError::EntriesCutShort { shown, total });
+impl StreamState {
+    pub fn of(server: &Server, stream: &Stream) -> Self {
+        let info = ReplyValue::ask(server, &[b"XINFO", b"STREAM", stream.key()]);
+        let entries = stream.entries().iter();
+        let groups = stream.groups().iter();
+        Self {
+            entries: entries
+                .map(|(id, fields)| (*id, Some(fields.iter().map(Bytes::from).collect())))
+                .collect(),
+            last_id: stream.last_id(),
+            max_deleted: stream.max_deleted_id(),
+            entries_added: stream.entries_added(),
+            idmp: idmp_settings(&info).unwrap_or(DEFAULT_IDMP),
+            groups: groups.map(|(name, group)| (name.clone(), GroupState::of(group))).collect(),
         }
-        let setting = |name| reply.get(name).and_then(Node::number);
-        let idmp = setting("idmp-duration").zip(setting("idmp-maxsize"));
-        let groups = groups.list().ok_or(LoadError::Field("groups"))?;
-        Ok(Self {
-            entries,
-            last_id: reply.field("last-generated-id", Node::id)?,
-            max_deleted: reply.field("max-deleted-entry-id", Node::id)?,
-            entries_added: reply.field("entries-added", Node::number)?,
-            idmp: idmp.map_or(DEFAULT_IDMP, Into::into),
-            groups: groups.iter().map(Group::read).collect::<Result<_, _>>()?,
-        })
     }
 
     pub fn records(&self) -> impl Iterator<Item = &(Id, Record)> {
         self.groups.values().flat_map(|group| &group.pending)
     }
 
-    pub fn consumers(&self) -> impl Iterator<Item = &Consumer> {
+    pub fn consumers(&self) -> impl Iterator<Item = &ConsumerTimes> {
         self.groups.values().flat_map(|group| group.consumers.values())
-    }
-
-    /// The last time that the server is known to have seen. IDs do not count: they can be made up.
-    pub fn newest_time(&self) -> Option<u64> {
-        let owned = self.records().filter(|(_, record)| record.owner.is_some());
-        let contacts = self.consumers().map(|it| it.seen.max(it.active.unwrap_or(0)));
-        owned.map(|(_, record)| record.delivered_at).chain(contacts).max()
     }
 }
 
-impl Group {
-    fn read(reply: &Node) -> Result<(Bytes, Self), LoadError> {
-        reply.get("consumers").ok_or(LoadError::Unfinished)?;
-        let name = reply.field("name", Node::text)?;
-        let row = |row: &Node| match row.list()? {
-            [id, owner, time, count] => {
-                let (delivered_at, deliveries) = (time.number()?, count.number()?);
-                Some((id.id()?, Record { owner: Some(owner.text()?), delivered_at, deliveries }))
-            }
-            _ => None,
-        };
-        let mut pending = reply.field("pending", |rows| rows.each(row))?;
-        let (shown, total) = (pending.len(), reply.field("pel-count", Node::number)?);
-        if (shown as u64) < total {
-            return Err(LoadError::PendingCutShort { group: name, shown, total });
+impl GroupState {
+    fn of(group: &Group) -> Self {
+        let consumers = group.consumers().iter().map(|(name, consumer)| {
+            (name.clone(), ConsumerTimes { seen: consumer.seen_at(), active: consumer.active_at() })
+        });
+        let ids = group.dangling_queue().chain(group.claim_queue());
+        Self {
+            last_delivered: group.cursor(),
+            entries_read: group.entries_read().and_then(|read| read.try_into().ok()),
+            consumers: consumers.collect(),
+            pending: ids.filter_map(|(id, _)| Some((id, group.record(id)?.clone()))).collect(),
         }
-
-        let (mut consumers, mut owned) = (BTreeMap::new(), BTreeSet::new());
-        for consumer in reply.field("consumers", Node::list)? {
-            consumer.get("pending").ok_or(LoadError::Unfinished)?;
-            let ids =
-                consumer.field("pending", |rows| rows.each(|row| row.list()?.first()?.id()))?;
-            let seen = consumer.field("seen-time", Node::number)?;
-            // Before 7.2 there is only one time.
-            let fallback = (!ids.is_empty()).then_some(seen);
-            let active = consumer.get("active-time").and_then(Node::number).or(fallback);
-            consumers.insert(consumer.field("name", Node::text)?, Consumer { seen, active });
-            owned.extend(ids);
-        }
-        // A released record shows "" for its owner, but that is also a legal name.
-        for (_, record) in pending.iter_mut().filter(|(id, _)| !owned.contains(id)) {
-            if record.owner.take().is_some_and(|owner| !owner.is_empty()) || record.delivered_at > 0
-            {
-                return Err(LoadError::Unfinished);
-            }
-        }
-        let mut owners = pending.iter().filter_map(|(_, record)| record.owner.as_ref());
-        if !owners.all(|owner| consumers.contains_key(owner)) {
-            return Err(LoadError::Inconsistent);
-        }
-
-        let last_delivered = reply.field("last-delivered-id", Node::id)?;
-        let entries_read = reply.get("entries-read").and_then(Node::number);
-        Ok((name, Self { last_delivered, entries_read, consumers, pending }))
     }
+}
+
+/// The two settings in a reply to XINFO STREAM, which has them from Redis 8.6 on.
+pub fn idmp_settings(info: &ReplyValue) -> Option<[u64; 2]> {
+    Some([info.get("idmp-duration")?.number()?, info.get("idmp-maxsize")?.number()?])
 }

@@ -8,7 +8,7 @@
 
 use pelscope_redis::{Words, cli};
 
-use super::node::Node;
+use super::reply::ReplyValue;
 use super::{LoadError, REPLY_DEPTH};
 
 /// `3) ` before an item of a list, or `3# ` before a pair of a map.
@@ -28,21 +28,21 @@ impl<'a> Marker<'a> {
 }
 
 /// A list whose last item may not have come yet.
-struct Open {
+struct OpenList {
     /// Where its markers end. Their digits are right-aligned.
     column: usize,
     count: usize,
-    items: Vec<Node>,
+    items: Vec<ReplyValue>,
 }
 
 #[derive(Default)]
-pub struct Reader {
-    open: Vec<Open>,
+pub struct TerminalParser {
+    open: Vec<OpenList>,
     /// The last marker has no value yet.
     expecting: bool,
 }
 
-impl Reader {
+impl TerminalParser {
     /// Whether `line` can be part of the reply, rather than the start of something else.
     pub fn continues_with(&self, line: &str) -> bool {
         Marker::starting(line).is_some_and(|marker| self.expecting || marker.index > 1)
@@ -72,27 +72,29 @@ impl Reader {
             if self.open.len() == REPLY_DEPTH {
                 return Err(LoadError::TooDeep);
             }
-            self.open.push(Open { column, count: 0, items: Vec::new() });
+            self.open.push(OpenList { column, count: 0, items: Vec::new() });
         } else {
             // A selection often starts after the first line's indentation, so the second line
             // is the one that shows where the outer list stands.
-            if let [outer @ Open { count: 1, .. }] = &mut self.open[..] {
+            if let [outer @ OpenList { count: 1, .. }] = &mut self.open[..] {
                 outer.column = column;
             }
-            let follows = |open: &Open| open.count + 1 == index && open.column == column;
+            // Documentation often loses the space that aligns items 1 to 9 with item 10.
+            let follows =
+                |open: &OpenList| open.count + 1 == index && open.column.abs_diff(column) <= 1;
             let depth = self.open.iter().position(follows).filter(|_| !self.expecting);
             self.close_above(depth.ok_or(LoadError::Misplaced(number))?);
         }
         if let Some(open) = self.open.last_mut() {
-            open.count += 1;
+            (open.count, open.column) = (index, column);
         }
         self.expecting = true;
         Ok(())
     }
 
-    fn push(&mut self, node: Node) {
+    fn push(&mut self, value: ReplyValue) {
         if let Some(open) = self.open.last_mut() {
-            open.items.push(node);
+            open.items.push(value);
         }
     }
 
@@ -100,28 +102,34 @@ impl Reader {
         while self.open.len() > depth + 1
             && let Some(closed) = self.open.pop()
         {
-            self.push(Node::List(closed.items));
+            self.push(ReplyValue::List(closed.items));
         }
     }
 
-    pub fn finish(mut self) -> Result<Node, LoadError> {
+    pub fn finish(mut self) -> Result<ReplyValue, LoadError> {
         self.close_above(0);
         let outer = self.open.pop().filter(|_| !self.expecting);
-        outer.map(|outer| Node::List(outer.items)).ok_or(LoadError::Unfinished)
+        outer.map(|outer| ReplyValue::List(outer.items)).ok_or(LoadError::Unfinished)
     }
 }
 
-pub fn scalar(text: &str) -> Option<Node> {
+fn scalar(text: &str) -> Option<ReplyValue> {
     if let Some(digits) = text.strip_prefix("(integer) ") {
-        return digits.parse().ok().map(Node::Integer);
+        return digits.parse().ok().map(ReplyValue::Integer);
     }
     match text {
-        "(nil)" => Some(Node::Nil),
-        "(empty array)" | "(empty hash)" | "(empty list or set)" => Some(Node::List(Vec::new())),
+        "(nil)" => Some(ReplyValue::Nil),
+        "(empty array)" | "(empty hash)" | "(empty list or set)" => {
+            Some(ReplyValue::List(Vec::new()))
+        }
         _ if text.starts_with('"') => {
             let (mut rest, mut words) = (text.as_bytes(), Words::default());
             cli::take_word(&mut rest, &mut words).ok()?;
-            words.iter().next().filter(|_| rest.is_empty()).map(|word| Node::Text(word.into()))
+            words
+                .iter()
+                .next()
+                .filter(|_| rest.is_empty())
+                .map(|word| ReplyValue::Text(word.into()))
         }
         _ => None,
     }

@@ -6,15 +6,15 @@ use serde_json::Value;
 use super::{LoadError, REPLY_DEPTH};
 
 #[derive(Clone, Debug)]
-pub enum Node {
+pub enum ReplyValue {
     Nil,
     Integer(i64),
     Text(Bytes),
     /// A map's keys and values alternate, as they do in RESP2.
-    List(Vec<Node>),
+    List(Vec<ReplyValue>),
 }
 
-impl Node {
+impl ReplyValue {
     /// `text` turns each JSON string into the bytes that it stands for.
     pub fn from_json(
         value: Value,
@@ -82,12 +82,25 @@ impl Node {
         if let Self::Text(text) = self { Some(text.clone()) } else { None }
     }
 
+    /// Some clients print every number as text.
+    pub fn integer(&self) -> Option<i64> {
+        match self {
+            Self::Integer(number) => Some(*number),
+            _ => self.parse(|text| text.parse().ok()),
+        }
+    }
+
     /// Nothing for nil and -1, which both mean "unknown".
     pub fn number(&self) -> Option<u64> {
-        if let Self::Integer(number) = self { u64::try_from(*number).ok() } else { None }
+        u64::try_from(self.integer()?).ok()
     }
 
     pub fn id(&self) -> Option<Id> {
-        Id::from_printed(str::from_utf8(&self.text()?).ok()?)
+        self.parse(Id::from_printed)
+    }
+
+    fn parse<T>(&self, parse: fn(&str) -> Option<T>) -> Option<T> {
+        let Self::Text(text) = self else { return None };
+        parse(str::from_utf8(text).ok()?)
     }
 }
