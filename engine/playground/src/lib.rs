@@ -38,4 +38,4 @@ pub use history::{Playground, RestoreError, Start, Step, script};
 pub use input::paste;
 pub use pelscope_redis as redis;
 pub use telling::{ReplyTree, assist, comparison, explain, view, walkthrough};
-pub use tools::{lesson, rebuild, simulation, socket};
+pub use tools::{diagnosis, lesson, rebuild, simulation, socket};

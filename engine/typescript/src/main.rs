@@ -40,6 +40,8 @@ fn main() {
     all.visit::<view::Life>();
     all.visit::<view::LogEntry>();
     all.visit::<pelscope::rebuild::Loaded>();
+    all.visit::<pelscope::diagnosis::Diagnosis>();
+    all.visit::<pelscope::diagnosis::Repair>();
     all.visit::<lesson::LessonFile>();
     all.visit::<lesson::LessonText>();
     all.visit::<lesson::Verdict>();

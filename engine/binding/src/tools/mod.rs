@@ -1,5 +1,6 @@
 //! What the page and the package have, and an embed does without.
 
+mod diagnosis;
 mod lesson;
 mod rebuild;
 mod saving;

@@ -7,7 +7,7 @@ use pelscope_redis::event::Record;
 use pelscope_redis::{Bytes, Capability, Id};
 
 use super::LoadError;
-use super::snapshot::{GroupInfo, Snapshot};
+use super::snapshot::{GroupInfo, Snapshot, StreamInfo};
 use super::state::{ConsumerTimes, DEFAULT_IDMP, GroupState, Payload, StreamState};
 use crate::history::{Gap, GapKind, Start};
 
@@ -40,8 +40,7 @@ pub fn state(
 
     let info = snapshot.info.as_ref();
     let counters = info.and_then(|info| info.counters);
-    let highest = groups.values().flat_map(|group| group.pending.last()).map(|(id, _)| *id);
-    let highest = highest.chain(entries.keys().next_back().copied()).max().unwrap_or_default();
+    let top = entries.keys().next_back().copied().unwrap_or_default();
     let cursors = groups.values().map(|group| group.last_delivered);
     let read_and_unread =
         |group: &GroupInfo| Some(group.entries_read?.saturating_add(group.lag.unwrap_or(0)));
@@ -50,7 +49,7 @@ pub fn state(
     let added = counters.map(|(added, _)| added).or(least_added).unwrap_or(0);
     let idmp = info.and_then(|info| info.idmp);
     let state = StreamState {
-        last_id: info.map_or_else(|| cursors.fold(highest, Id::max), |info| info.last_id),
+        last_id: info.map_or_else(|| cursors.fold(top, Id::max), |info| info.last_id.max(top)),
         max_deleted: counters.map_or(Id::MIN, |(_, max_deleted)| max_deleted),
         entries_added: added.clamp(entries.len() as u64, i64::MAX as u64),
         idmp: idmp.filter(|_| start.release.has(Capability::Idempotence)).unwrap_or(DEFAULT_IDMP),
@@ -68,8 +67,7 @@ pub fn state(
 }
 
 fn is_possible(state: &StreamState) -> bool {
-    state.entries.keys().next_back().is_none_or(|top| *top <= state.last_id)
-        && state.max_deleted <= state.last_id
+    state.max_deleted <= state.last_id
         && !state.entries.contains_key(&Id::MIN)
         && state.records().all(|(id, _)| *id != Id::MIN)
         && state.idmp.iter().zip(MOST_IDMP).all(|(value, most)| (1..=most).contains(value))
@@ -86,8 +84,10 @@ impl Assumptions<'_> {
         let snapshot = self.snapshot;
         let info = snapshot.info.as_ref()?;
         let has_all = !snapshot.is_capture && snapshot.entries.len() as u64 >= info.length;
-        let is_outside = id <= snapshot.listed_through || id > info.last_id;
-        if has_all || is_outside || snapshot.gone.contains(&id) {
+        if id > info.last_id {
+            return Some(!info.is_full);
+        }
+        if has_all || id <= snapshot.listed_through || snapshot.gone.contains(&id) {
             return Some(false);
         }
         let (_, max_deleted) = info.counters?;
@@ -214,6 +214,11 @@ impl Assumptions<'_> {
             Some(info) if cursor >= info.last_id || info.length == 0 => return,
             Some(info) if snapshot.entries.keys().next().is_some_and(|first| cursor < *first) => {
                 Some(info.length)
+            }
+            // If the replies are from different moments, the difference must not pass for a loss.
+            Some(StreamInfo { counters: Some((added, _)), .. }) => {
+                let behind = group.entries_read.map_or(0, |read| added.saturating_sub(read));
+                group.lag.map(|lag| lag.max(behind))
             }
             _ => group.lag,
         };

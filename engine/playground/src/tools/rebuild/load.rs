@@ -88,10 +88,7 @@ impl Snapshot {
         let (stream, gaps) = assume::state(self, &key, Start { now, release })?;
 
         let mut notes = vec![self.summary(&key, &stream, catalogue), about_server];
-        let general = gaps.iter().filter_map(|gap| describe_gap(gap, catalogue));
-        let mut general: Vec<_> = general.collect();
-        general.dedup();
-        notes.extend(general.into_iter().take(GAPS_SAID));
+        notes.extend(describe_gaps(gaps.iter(), catalogue));
         let caveats = self.caveats(&stream, named.is_some(), clock_source);
         notes.extend(caveats.iter().filter(|it| it.1).map(|it| catalogue.say(it.0, &[])));
 
@@ -169,9 +166,24 @@ impl Snapshot {
     }
 }
 
-/// What a load does not know, as a sentence. A consumer's missing records have none, since its
-/// group's gap counts them.
-pub fn describe_gap(gap: &Gap, catalogue: &Catalogue) -> Option<String> {
+/// The first few things that a load does not know, as sentences.
+pub fn describe_gaps<'a>(
+    gaps: impl Iterator<Item = &'a Gap>,
+    catalogue: &Catalogue,
+) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for sentence in gaps.filter_map(|gap| describe_gap(gap, catalogue)) {
+        if sentences.len() == GAPS_SAID {
+            break;
+        } else if !sentences.contains(&sentence) {
+            sentences.push(sentence);
+        }
+    }
+    sentences
+}
+
+/// A consumer's missing records have no sentence, since its group's gap counts them.
+fn describe_gap(gap: &Gap, catalogue: &Catalogue) -> Option<String> {
     let suffix = match (gap.kind, &gap.consumer, gap.count) {
         (GapKind::Pending, Some(_), _) => return None,
         (GapKind::Consumers, Some(_), _) => "-times",

@@ -20,7 +20,8 @@ mod terminal;
 
 pub use error::LoadError;
 pub use export::{ExportError, shell_script};
-pub use load::{ClockSource, LoadOptions, Loaded, describe_gap, load};
+pub(crate) use load::{CLOCK_IDS, describe_gaps};
+pub use load::{ClockSource, LoadOptions, Loaded, load};
 pub use snapshot::Snapshot;
 
 use crate::base::catalogue::{self, Catalogue};

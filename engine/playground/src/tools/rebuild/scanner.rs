@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use pelscope_redis::{Bytes, Id, cli};
+use pelscope_redis::{Bytes, Id};
 use serde_json::{Deserializer, Value};
 
 use super::LoadError;
@@ -126,7 +126,16 @@ fn is_about_stream(start: &str) -> bool {
 /// Whether every string is as `--quoted-json` escapes one.
 fn could_be_quoted(value: &Value) -> bool {
     match value {
-        Value::String(text) => cli::quote(&cli::unlabel(text)) == format!("\"{text}\""),
+        Value::String(text) => {
+            let is_escaped = |part: &str| {
+                part.split('\\')
+                    .skip(1)
+                    .all(|rest| rest.starts_with(['x', 'n', 'r', 't', 'a', 'b', '"']))
+            };
+            text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+                && text.split(r"\\").all(is_escaped)
+                && text.matches('"').count() == text.matches("\\\"").count()
+        }
         Value::Array(items) => items.iter().all(could_be_quoted),
         Value::Object(map) => map.values().all(could_be_quoted),
         _ => true,

@@ -34,6 +34,8 @@ pub struct StreamInfo {
     /// `entries-added` and `max-deleted-entry-id`, which came with Redis 7.0.
     pub counters: Option<(u64, Id)>,
     pub idmp: Option<[u64; 2]>,
+    /// FULL shows one moment. Separate replies may each be from another.
+    pub is_full: bool,
     pub remembers_messages: bool,
     pub has_several_nodes: bool,
 }
@@ -107,6 +109,7 @@ impl Snapshot {
             last_id: reply.field("last-generated-id", ReplyValue::id)?,
             counters: added.transpose()?,
             idmp: idmp_settings(reply),
+            is_full: groups.list().is_some(),
             remembers_messages: exceeds("iids-tracked", 0),
             has_several_nodes: exceeds("radix-tree-keys", 1),
         });
