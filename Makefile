@@ -76,8 +76,9 @@ test-install:
 	$(WITH) wasm node browsers -- $(NODE_TEST) tests/install/*.test.js
 
 # RECORD=1 records the transcripts' replies from the real server.
-test-redis:
+test-redis: build
 	$(WITH) rust servers -- cargo test -p pelscope-conformance --features live
+	$(WITH) rust node servers -- $(NODE_TEST) tests/redis/*.test.js
 
 bench: build
 	$(WITH) node browsers redis peers -- node tests/bench/run.js

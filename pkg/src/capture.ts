@@ -188,7 +188,9 @@ function printable(value: unknown): unknown {
   if (Buffer.isBuffer(value)) {
     const isText = isUtf8(value) && !value.includes("\ufffd");
     const text = value.toString(isText ? "utf8" : "latin1").replaceAll("\\", "\\\\");
-    return isText ? text : text.replace(/[\x80-\xff]/g, (c) => `\\x${c.charCodeAt(0).toString(16)}`);
+    return isText
+      ? text
+      : text.replace(/[\x80-\xff]/g, (c) => `\\x${c.charCodeAt(0).toString(16)}`);
   }
   if (Array.isArray(value)) return value.map(printable);
   if (value === null || typeof value !== "object") return value;

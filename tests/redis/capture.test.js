@@ -19,8 +19,7 @@ async function fill({ redis, send }, entries, pending) {
 }
 
 async function open(text) {
-  const { history, server } = await loadStream(text);
-  return Object.assign(await createPlayground({ history }), { chosen: server });
+  return createPlayground({ history: (await loadStream(text)).history });
 }
 
 for (const server of Object.keys(SERVERS)) {
@@ -38,7 +37,12 @@ for (const server of Object.keys(SERVERS)) {
     const pg = await open(await capture(real.url, "s", { payloads: true }));
     assert.equal(pg.server, server);
     assert.doesNotMatch(pg.save(), /:unknown/);
-    for (const look of ["XRANGE s - +", "XPENDING s g - + 9", "XINFO CONSUMERS s g", "XINFO GROUPS s"]) {
+    for (const look of [
+      "XRANGE s - +",
+      "XPENDING s g - + 9",
+      "XINFO CONSUMERS s g",
+      "XINFO GROUPS s",
+    ]) {
       const cli = [programOf("redis-8.8", "redis-cli"), ...real.address, "--no-raw"];
       assert.equal(`${pg.run(look).text}\n`, run(".", [...cli, ...look.split(" ")]));
     }
@@ -50,6 +54,7 @@ test("a read-only user can capture, with small reads that follow the pending ent
   await fill(real, 30_000, 2500);
   await real.send("ACL SETUSER oncall on >p@ss ~* +@read +@connection +info +time");
   await real.send("CONFIG SET slowlog-log-slower-than 0 slowlog-max-len 100000");
+  await real.send("SLOWLOG RESET");
   const url = real.url.replace("//", "//oncall:p%40ss@");
   const { status, stdout, stderr } = await captureWith([url, "s"]);
   assert.equal(status, 0, stderr);
@@ -64,7 +69,10 @@ test("a read-only user can capture, with small reads that follow the pending ent
 
   const pg = await open(stdout);
   assert.deepEqual(pg.run("XPENDING s g").text.split("\n")[0], "1) (integer) 2500");
-  assert.match(pg.run("XLEN s").explanation.join(), /only some of the stream's entries were loaded/);
+  assert.match(
+    pg.run("XLEN s").explanation.join(),
+    /only some of the stream's entries were loaded/,
+  );
 });
 
 test("a stream that changes meanwhile is captured, and is found healthy", async (t) => {
@@ -118,7 +126,11 @@ test("TLS is checked against the given authority", async (t) => {
   const [folder, port] = [folderWith(), await freePort()];
   const [cert, key] = [join(folder, "cert"), join(folder, "key")];
   const make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -out cert -keyout key -addext";
-  run(folder, [programOf("redis-8.8", "openssl"), ...make.split(" "), "subjectAltName=IP:127.0.0.1"]);
+  run(folder, [
+    programOf("redis-8.8", "openssl"),
+    ...make.split(" "),
+    "subjectAltName=IP:127.0.0.1",
+  ]);
   const files = ["--tls-cert-file", cert, "--tls-key-file", key, "--tls-ca-cert-file", cert];
   await fill(await startRedis(t, { args: ["--tls-port", port, ...files] }), 2, 1);
   const args = [`rediss://127.0.0.1:${port}`, "s", "--cert", cert, "--key", key];

@@ -28,7 +28,8 @@ async function plant({ server, redis, send, advance }, random) {
     const reply = await send(`XREADGROUP GROUP ${group} ${consumer} COUNT ${count} STREAMS s >`);
     return reply?.[0][1].map(([id]) => id) ?? [];
   };
-  const finishSome = async (group, count) => send(`XACK s ${group}`, await read(group, "old", count));
+  const finishSome = async (group, count) =>
+    send(`XACK s ${group}`, await read(group, "old", count));
 
   await send("FLUSHALL");
   const total = [300, 3000][random(2) - 1] + random(200);
@@ -98,7 +99,8 @@ async function workLeft({ send }) {
 async function rehearseAll(text) {
   const pg = await createPlayground({ history: (await loadStream(text)).history });
   const { findings } = await diagnose(pg);
-  for (const line of findings.flatMap((finding) => finding.fix)) assert.ok(!pg.run(line).failed, line);
+  for (const line of findings.flatMap((finding) => finding.fix))
+    assert.ok(!pg.run(line).failed, line);
   const result = { findings, left: (await diagnose(pg)).findings, ...(await repair(pg)) };
   pg.free();
   return result;
@@ -117,7 +119,10 @@ for (const [index, server] of Object.keys(SERVERS).entries()) {
       const captured = await capture(real.url, "s", { payloads: seed % 2 === 0 });
       const { findings, left, commands, losesWork, refusal } = await rehearseAll(captured);
       assert.deepEqual(named(findings), planted, `seed ${seed}`);
-      assert.ok(findings.every((finding) => finding.certainty === "exact"), `seed ${seed}`);
+      assert.ok(
+        findings.every((finding) => finding.certainty === "exact"),
+        `seed ${seed}`,
+      );
 
       const unfixable = planted.filter((fault) => /^(lostUnread|stalledGroup)/.test(fault));
       assert.deepEqual([named(left), losesWork, refusal], [unfixable, false, null], `seed ${seed}`);

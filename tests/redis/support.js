@@ -1,7 +1,7 @@
 // Real servers for a test to use. `scripts/with servers` installs them.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -19,6 +19,7 @@ export const SERVERS = {
 };
 export const START = 1_800_000_000_000;
 
+const FOLDER = folderWith();
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "pelscope");
 export const programOf = (server, name) => join(CACHE, SERVERS[server], "bin", name);
 
@@ -39,7 +40,7 @@ let clockLibrary;
 /** The conformance tests' library, with which a server reads its clock from a file. */
 function frozenClock() {
   if (!clockLibrary) {
-    clockLibrary = join(folderWith(), "clock.so");
+    clockLibrary = join(FOLDER, "clock.so");
     run(ROOT, ["cc", "-shared", "-fPIC", "-o", clockLibrary, "tests/conformance/src/live/clock.c"]);
   }
   return { LD_PRELOAD: clockLibrary, PELSCOPE_CLOCK: "clock" };
@@ -47,7 +48,8 @@ function frozenClock() {
 
 /** A server that runs until `t` ends. If `frozen`, its clock moves only with `advance`. */
 export async function startRedis(t, { server = "redis-8.8", args = [], frozen = false } = {}) {
-  const [folder, port] = [folderWith({ clock: "" }), await freePort()];
+  const [folder, port] = [mkdtempSync(join(FOLDER, "server-")), await freePort()];
+  writeFileSync(join(folder, "clock"), "");
   let now = START;
   const advance = (ms) => {
     now += ms;
@@ -88,7 +90,8 @@ export async function startCluster(t) {
   const nodes = await Promise.all(bus.map((port) => startRedis(t, { args: argsFor(port) })));
   await nodes[1].send("CLUSTER ADDSLOTSRANGE 0 16383");
   await nodes[0].send("CLUSTER MEET 127.0.0.1", nodes[1].port, bus[1]);
-  for (const node of nodes) await until(async () => /state:ok/.test(await node.send("CLUSTER INFO")));
+  for (const node of nodes)
+    await until(async () => /state:ok/.test(await node.send("CLUSTER INFO")));
   return nodes;
 }
 
