@@ -80,6 +80,7 @@ impl<'a> GroupCheck<'a> {
         let is_complete = self.gap(GapKind::Pending).or(self.gap(GapKind::Dangling)).is_none();
         self.finish(Draft {
             kind: FindingKind::Dangling,
+            limit: None,
             count: self.group.dangling() as u64,
             certainty: Certainty::exact_if(is_complete),
             evidence: &["evidence"],
@@ -122,6 +123,7 @@ impl<'a> GroupCheck<'a> {
         let dead_letters = fixes::dead_letter_key(self.stream.key());
         self.finish(Draft {
             kind: FindingKind::Poison,
+            limit: Some(least),
             count: poison.len() as u64,
             certainty: Certainty::exact_if(self.gap(GapKind::Pending).is_none()),
             evidence: &evidence.into_iter().flatten().collect::<Vec<_>>(),
@@ -164,6 +166,7 @@ impl<'a> GroupCheck<'a> {
         let is_complete = guessed.is_empty() && self.gap(GapKind::Consumers).is_none();
         self.finish(Draft {
             kind: FindingKind::SilentConsumers,
+            limit: Some(self.options.idle),
             count,
             certainty: Certainty::exact_if(is_complete),
             evidence: &["evidence"],
@@ -189,6 +192,7 @@ impl<'a> GroupCheck<'a> {
         let ids: Vec<_> = released.map(|(id, _)| id).filter(is_passed_over).collect();
         self.finish(Draft {
             kind: FindingKind::ReleasedUnclaimed,
+            limit: Some(self.options.idle),
             count: ids.len() as u64,
             certainty: Certainty::exact_if(self.gap(GapKind::Pending).is_none()),
             evidence: &["evidence"],
@@ -237,6 +241,7 @@ pub fn never_trimmed(
     let was_never_trimmed = is_known && stream.entries_added() == length;
     let draft = Draft {
         kind: FindingKind::NeverTrimmed,
+        limit: Some(UNTRIMMED_MS),
         count: finished,
         certainty: Certainty::AtLeast,
         evidence: &["evidence"],

@@ -77,6 +77,9 @@ pub struct Finding {
     pub evidence: String,
     /// The rule by which it is reported.
     pub threshold: String,
+    /// That rule's number, if it has one: deliveries for poison, and otherwise milliseconds.
+    #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
+    pub limit: Option<u64>,
     /// What the worker's code must change so that it does not recur.
     pub prevention: String,
     /// What the fix does, or why there is none.
@@ -97,6 +100,7 @@ pub struct Draft<'a> {
     /// Which of the kind's sentences give the evidence.
     pub evidence: &'a [&'a str],
     pub values: &'a Values<'a>,
+    pub limit: Option<u64>,
     pub example: Option<Id>,
     pub remedy: Remedy,
 }
@@ -138,6 +142,7 @@ impl Draft<'_> {
             title,
             evidence,
             threshold: say("threshold"),
+            limit: self.limit,
             prevention: say("prevention"),
             remedy: catalogue.say(&format!("remedy.{remedy}"), &values),
             has_fix: fix.is_some(),

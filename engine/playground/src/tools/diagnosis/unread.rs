@@ -26,6 +26,7 @@ impl GroupCheck<'_> {
         let entries = self.stream.entries();
         self.finish(Draft {
             kind: FindingKind::StalledGroup,
+            limit: Some(self.options.idle),
             count,
             certainty: Certainty::exact_if(is_exact),
             evidence: &[if shortest.is_some() { "silent" } else { "nobody" }],
@@ -68,6 +69,7 @@ impl GroupCheck<'_> {
         };
         self.finish(Draft {
             kind: FindingKind::LostUnread,
+            limit: None,
             count,
             certainty,
             evidence,

@@ -126,18 +126,21 @@ fn is_about_stream(start: &str) -> bool {
 /// Whether every string is as `--quoted-json` escapes one.
 fn could_be_quoted(value: &Value) -> bool {
     match value {
-        Value::String(text) => {
-            let is_escaped = |part: &str| {
-                part.split('\\')
-                    .skip(1)
-                    .all(|rest| rest.starts_with(['x', 'n', 'r', 't', 'a', 'b', '"']))
-            };
-            text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
-                && text.split(r"\\").all(is_escaped)
-                && text.matches('"').count() == text.matches("\\\"").count()
-        }
+        Value::String(text) => is_escaped(text.as_bytes()),
         Value::Array(items) => items.iter().all(could_be_quoted),
         Value::Object(map) => map.values().all(could_be_quoted),
         _ => true,
+    }
+}
+
+fn is_escaped(mut text: &[u8]) -> bool {
+    loop {
+        text = match text {
+            [] => return true,
+            [b'\\', b'x' | b'n' | b'r' | b't' | b'a' | b'b' | b'"' | b'\\', rest @ ..] => rest,
+            [b'\\' | b'"', ..] => return false,
+            [b' '..=b'~', rest @ ..] => rest,
+            _ => return false,
+        };
     }
 }
