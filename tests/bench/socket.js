@@ -36,9 +36,12 @@ const FIRST_LISTEN = `
 
 async function readiness() {
   const node = [process.execPath, "--input-type=module"];
-  const inTest = async () => Number((await runProgram(node, { input: FIRST_LISTEN, cwd: ROOT })).stdout);
+  const inTest = async () =>
+    Number((await runProgram(node, { input: FIRST_LISTEN, cwd: ROOT })).stdout);
   const firstLine = (args) => (t) =>
-    millisecondsAwaiting(() => once(startProgram(t, [process.execPath, ...args]).child.stdout, "data"));
+    millisecondsAwaiting(() =>
+      once(startProgram(t, [process.execPath, ...args]).child.stdout, "data"),
+    );
   table(
     "Time until the server is ready",
     ["From", "ms"],

@@ -49,5 +49,6 @@ fn main() {
     all.visit::<simulation::Moment>();
     all.visit::<simulation::Report>();
     all.visit::<simulation::Refusal>();
+    all.visit::<pelscope::socket::crash::CrashReport>();
     all.0.values().for_each(|declaration| println!("{declaration}"));
 }

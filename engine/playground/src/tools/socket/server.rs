@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use pelscope_redis::event::Fault;
-use pelscope_redis::{Bytes, Event, Outcome, Protocol, Release, Reply, Server, Words, commands};
+use pelscope_redis::{
+    Bytes, Event, Outcome, Protocol, Release, Reply, Server, Words, cli, commands,
+};
 
 use super::connections::{Connections, is_blocked};
 use super::own_command::{OwnCommand, error};
@@ -321,7 +323,7 @@ fn missing_feature(outcome: &Outcome, release: Release) -> Option<String> {
                 None => format!(
                     "{} is not supported. pelscope is about streams: it has no hashes, lists, sets, \
                      Lua, pub/sub, persistence or replication.",
-                    Bytes::from(&name.to_ascii_uppercase()[..]).label()
+                    cli::quote_if_needed(&name.to_ascii_uppercase())
                 ),
             })
         }

@@ -110,6 +110,7 @@ impl Trial {
     pub fn restart(&mut self) {
         self.sockets.close_all(&mut self.playground);
         self.watch.tally.restart();
+        self.watch.has_looked = false;
         self.telling_steps = self.playground.len();
         (self.watch.is_dying, self.connections) = (false, 0);
         (self.watch.quiet, self.watch.heard_at) = (Quiet::default(), None);
@@ -125,7 +126,7 @@ impl Trial {
         }
         if self.watch.tally.deliveries > ENDLESS_DELIVERIES * self.watch.tally.owed().max(1) {
             self.is_endless = true;
-            return Order::Finish;
+            return self.give_up();
         }
         if self.watch.quiet.has_polled || self.sockets.blocked(&self.playground).next().is_some() {
             return self.poll_idle(now);
@@ -134,7 +135,12 @@ impl Trial {
         let quiet = now.saturating_sub(*self.watch.quiet.since.get_or_insert(now));
         let most = SILENCE_MS.max(self.patience_ms);
         // A worker that has hung may still send heartbeats.
-        if silence > most || quiet > 3 * most { Order::Finish } else { Order::Wait }
+        if silence > most || quiet > 3 * most { self.give_up() } else { Order::Wait }
+    }
+
+    fn give_up(&mut self) -> Order {
+        self.telling_steps = self.playground.len();
+        Order::Finish
     }
 
     /// The replies to write. A worker that is being killed gets none.
@@ -199,7 +205,10 @@ impl Trial {
         let has = |kind| flaws.iter().any(|flaw| flaw.kind == kind);
         let is_first = self.watch.point.is_none();
         let (rounds, patience) = if is_holding || has(CrashFindingKind::Stuck) {
-            (JUMPS.len(), self.patience_ms.max(2 * self.watch.work_ms))
+            // A worker that has looked once may look again on a timer, which no jump can hurry.
+            let may_look = self.watch.has_looked && !self.watch.quiet.has_looked_again;
+            let least = if may_look { SILENCE_MS } else { 2 * self.watch.work_ms };
+            (JUMPS.len(), self.patience_ms.max(least))
         } else if has(CrashFindingKind::Lost) {
             (2, SHORT_PATIENCE_MS)
         } else {

@@ -28,6 +28,8 @@ pub struct Watch {
     pub quiet: Quiet,
     /// When the worker last sent a command or printed `done`.
     pub heard_at: Option<u64>,
+    /// The running worker has looked for entries to claim.
+    pub has_looked: bool,
 }
 
 /// What has happened since the last progress.
@@ -37,6 +39,8 @@ pub struct Quiet {
     pub rounds: usize,
     pub jumped_at: u64,
     pub has_polled: bool,
+    /// It has looked for entries to claim after the clock had jumped.
+    pub has_looked_again: bool,
     pub repeats: BTreeMap<&'static str, usize>,
 }
 
@@ -52,6 +56,7 @@ impl Watch {
             work_ms: habits.work_ms,
             quiet: Quiet::default(),
             heard_at: None,
+            has_looked: false,
         }
     }
 
@@ -66,6 +71,10 @@ impl Watch {
             return true;
         };
         self.tally.note_sources(&reading);
+        if matches!(name, "XAUTOCLAIM" | "XPENDING") {
+            self.has_looked = true;
+            self.quiet.has_looked_again |= self.quiet.rounds > 0;
+        }
         let is_queued = server.clients().get(client).is_some_and(|it| it.queued().is_some());
         if is_queued && name != "EXEC" {
             return true;
