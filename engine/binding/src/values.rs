@@ -1,7 +1,7 @@
 //! Builds JavaScript values for serde.
 //!
 //! serde-wasm-bindgen does the same, but any of its calls can fail. The code that serde derives
-//! then has to clean up after each field, which costs an embed about 10 kB.
+//! then has to clean up after each field, which costs an embed about 8 kB.
 
 use std::cell::RefCell;
 use std::fmt::{self, Display};
