@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::error::{Error, Result};
 use crate::event::KeyReason;
-use crate::tree::{Tree, unshared};
+use crate::tree::{NameMap, Tree, unshared};
 use crate::{Bytes, Event, Stream};
 
 /// What a key holds, and when it expires.
@@ -52,12 +52,12 @@ impl Key {
 
 #[derive(Clone, Debug, Default)]
 pub struct Keyspace {
-    keys: Tree<Bytes, Key>,
+    keys: NameMap<Key>,
     expiries: Tree<(u64, Bytes), ()>,
 }
 
 impl Keyspace {
-    pub fn all(&self) -> &Tree<Bytes, Key> {
+    pub fn all(&self) -> &NameMap<Key> {
         &self.keys
     }
 

@@ -1,6 +1,6 @@
 //! The state at one position of a history.
 
-use pelscope_redis::tree::Tree;
+use pelscope_redis::tree::{NameMap, Tree};
 use pelscope_redis::{Bytes, Event, Id, Outcome, Server, WordIter};
 
 use super::ledger::{Ledger, Standing};
@@ -19,9 +19,9 @@ pub struct World {
     pub server: Server,
     pub ledger: Ledger,
     /// For each stream, the IDs that pastes have shown, with the IDs of the same entries here.
-    pub aliases: Tree<Bytes, Tree<Id, Id>>,
+    pub aliases: NameMap<Tree<Id, Id>>,
     /// The shell variables that pastes have set.
-    pub variables: Tree<Bytes, Bytes>,
+    pub variables: NameMap<Bytes>,
     pub position: usize,
     /// The last step was a clock move in which nothing happened.
     pub is_after_quiet_move: bool,
@@ -34,8 +34,8 @@ impl World {
         Self {
             server: Server::of_release(start.release, start.now),
             ledger: Ledger::default(),
-            aliases: Tree::default(),
-            variables: Tree::default(),
+            aliases: NameMap::default(),
+            variables: NameMap::default(),
             position: 0,
             is_after_quiet_move: false,
             work: 0,
@@ -75,12 +75,10 @@ impl World {
     /// Takes in what a paste said about the last step.
     pub fn learn(&mut self, pasted: &Pasted) {
         for alias in &pasted.aliases {
-            let mut ids = self.aliases.remove(&alias.key).unwrap_or_default();
-            ids.insert(alias.theirs, alias.ours);
-            self.aliases.insert(alias.key.clone(), ids);
+            self.aliases.get_or_default(&alias.key).insert(alias.theirs, alias.ours);
         }
         match &pasted.variable {
-            Some((name, Some(value))) => drop(self.variables.insert(name.clone(), value.clone())),
+            Some((name, Some(value))) => _ = self.variables.insert(name.clone(), value.clone()),
             Some((name, None)) => drop(self.variables.remove(name)),
             None => {}
         }

@@ -20,7 +20,7 @@ pub fn del(call: &mut Call<'_>, args: Args<'_>) -> Result {
 }
 
 pub fn exists(call: &mut Call<'_>, args: Args<'_>) -> Result {
-    Ok(Reply::count(args.0.iter().filter(|key| call.server.keys().get(**key).is_some()).count()))
+    Ok(Reply::count(args.0.iter().filter(|key| call.server.keys().get(key).is_some()).count()))
 }
 
 fn type_name(key: &Key) -> &'static str {

@@ -1,10 +1,10 @@
 //! MULTI, EXEC and DISCARD.
 
-use crate::Reply;
 use crate::args::Args;
 use crate::error::{Error, Result};
 use crate::event::ClientReason;
 use crate::server::{Call, Transaction};
+use crate::{Reply, WordIter};
 
 pub fn multi(call: &mut Call<'_>, _: Args<'_>) -> Result {
     let transaction = &mut call.server.client(call.client).transaction;
@@ -33,8 +33,8 @@ pub fn exec(call: &mut Call<'_>, _: Args<'_>) -> Result {
     }
     call.report_client(ClientReason::TransactionRun { commands: commands.len() as u64 });
     let (mut replies, mut written) = (Vec::new(), 0);
-    for (_, words) in commands.iter() {
-        let (words, protocol) = (&words.iter().collect::<Vec<_>>(), call.protocol);
+    for packed in commands.iter() {
+        let (words, protocol) = (&WordIter::over(packed).collect::<Vec<_>>(), call.protocol);
         let command = super::check(words, call.server.release)?;
         let Call { server, events, client, .. } = call;
         let mut inner =

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::commands;
 use crate::error::Error;
-use crate::tree::Tree;
+use crate::tree::Queue;
 use crate::{Bytes, Protocol, WordIter, Words};
 
 /// One connection.
@@ -15,13 +15,14 @@ pub struct Client {
     pub(crate) protocol: Protocol,
     pub(crate) transaction: Option<Transaction>,
     pub(super) wait: Option<Rc<Wait>>,
-    /// Commands sent during the wait, in order.
-    held: Tree<u64, Words>,
+    /// The packed words of the commands sent during the wait.
+    held: Queue,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Transaction {
-    pub commands: Tree<u64, Words>,
+    /// The packed words of each command.
+    pub commands: Queue,
     /// A command could not be queued, so EXEC will run none.
     pub has_errors: bool,
 }
@@ -64,8 +65,8 @@ impl Wait {
 }
 
 impl Transaction {
-    pub(super) fn push(&mut self, words: Words) {
-        self.commands.insert(self.commands.len() as u64, words);
+    pub(super) fn push(&mut self, words: &[&[u8]]) {
+        self.commands.push(Words::of(words).packed().into());
     }
 }
 
@@ -104,14 +105,13 @@ impl Client {
         self.transaction.as_ref().is_some_and(|transaction| transaction.has_errors)
     }
 
-    pub(super) fn hold(&mut self, words: Words) {
-        self.held.insert(self.held.last().map_or(0, |last| last.0 + 1), words);
+    pub(super) fn hold(&mut self, words: &[&[u8]]) {
+        self.held.push(Words::of(words).packed().into());
     }
 
     /// The next held command, unless it has to wait again.
-    pub(super) fn next_held(&mut self) -> Option<Words> {
-        let (first, _) = *self.held.first().filter(|_| self.wait.is_none())?;
-        self.held.remove(&first)
+    pub(super) fn next_held(&mut self) -> Option<Bytes> {
+        if self.wait.is_none() { self.held.pop() } else { None }
     }
 
     /// A command that cannot even be queued makes EXEC fail, and a malformed EXEC ends the transaction.

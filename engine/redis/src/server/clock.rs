@@ -2,7 +2,7 @@
 
 use super::{Outcome, Server, Wait, Woken};
 use crate::event::{ClientReason, IdempotenceReason, KeyReason};
-use crate::tree::Tree;
+use crate::tree::{NameMap, Tree};
 use crate::{Bytes, Capability, Event, Reply, Stream};
 
 /// The clock stops here, where Redis's own arithmetic would end.
@@ -11,7 +11,7 @@ const END_OF_TIME: u64 = i64::MAX as u64;
 /// When each key's CLAIM readers next check for entries that have been idle long enough.
 #[derive(Clone, Debug, Default)]
 pub struct ClaimTimers {
-    by_key: Tree<Bytes, u64>,
+    by_key: NameMap<u64>,
     by_time: Tree<(u64, Bytes), ()>,
 }
 
@@ -201,12 +201,11 @@ impl Server {
     fn skip_empty_checks(&mut self, checked_keys: Vec<Bytes>, target: u64) -> usize {
         // A held command can change any key.
         if self.waiters.held_commands > 0 {
-            let mut keys: Vec<Bytes> = self.awaited_keys().cloned().collect();
-            keys.dedup();
+            let keys: Vec<Bytes> = self.awaited_keys().cloned().collect();
             self.skip_checks_of(&keys, target);
             return keys.len();
         }
-        let mut seen = Tree::default();
+        let mut seen = NameMap::default();
         for key in &checked_keys {
             self.skip_checks_of(&self.read_together(key, &mut seen), target);
         }
@@ -214,8 +213,8 @@ impl Server {
     }
 
     /// `key` and all the keys that reads of several keys link it to, unless they have been `seen`.
-    fn read_together(&self, key: &Bytes, seen: &mut Tree<Bytes, u64>) -> Vec<Bytes> {
-        let mut is_new = |key: &&Bytes| seen.insert((*key).clone(), 0).is_none();
+    fn read_together(&self, key: &Bytes, seen: &mut NameMap<u64>) -> Vec<Bytes> {
+        let mut is_new = |key: &&Bytes| seen.insert((*key).clone(), 0);
         let mut keys: Vec<Bytes> = Some(key).filter(&mut is_new).cloned().into_iter().collect();
         let mut next = 0;
         while let Some(key) = keys.get(next).cloned() {

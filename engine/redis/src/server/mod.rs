@@ -15,8 +15,8 @@ use waiting::Waiters;
 use crate::error::Error;
 use crate::event::ClientReason;
 use crate::keyspace::Keyspace;
-use crate::tree::Tree;
-use crate::{Bytes, Capability, Event, Key, Protocol, Release, Reply, Stream, Words, commands};
+use crate::tree::NameMap;
+use crate::{Bytes, Capability, Event, Key, Protocol, Release, Reply, Stream, commands};
 
 /// The most that one command or clock move may produce, in replies and events. A short
 /// transaction could otherwise ask for more memory than there is.
@@ -43,7 +43,7 @@ pub struct Server {
     pub(crate) settings: Settings,
     pub(crate) idempotence_timers: IdempotenceTimers,
     claim_timers: ClaimTimers,
-    clients: Tree<Bytes, Client>,
+    clients: NameMap<Client>,
     last_client_id: u64,
     waiters: Waiters,
     /// The [`Outcome::size`] of the call that is running.
@@ -117,7 +117,7 @@ impl Server {
     }
 
     /// Every key, by name.
-    pub fn keys(&self) -> &Tree<Bytes, Key> {
+    pub fn keys(&self) -> &NameMap<Key> {
         self.keys.all()
     }
 
@@ -132,7 +132,7 @@ impl Server {
     }
 
     /// The clients that have sent a command since they were last disconnected.
-    pub fn clients(&self) -> &Tree<Bytes, Client> {
+    pub fn clients(&self) -> &NameMap<Client> {
         &self.clients
     }
 
@@ -197,14 +197,14 @@ impl Server {
         };
         let protocol = state.protocol;
         if state.wait.is_some() {
-            state.hold(Words::of(words));
+            state.hold(words);
             self.waiters.held_commands += 1;
             events.push(report(ClientReason::Held));
             return (None, protocol);
         }
         let command = match (commands::check(words, release), &mut state.transaction) {
             (Ok(command), Some(transaction)) if command.is_queued() => {
-                transaction.push(Words::of(words));
+                transaction.push(words);
                 events.push(report(ClientReason::Queued));
                 return (Some(Reply::Status("QUEUED")), protocol);
             }

@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use super::{Call, Outcome, Server, Wait, Woken};
 use crate::event::{ClientReason, EntryReason, GroupReason, KeyReason, PendingReason, Record};
-use crate::tree::Tree;
-use crate::{Bytes, Capability, Event, Words, commands};
+use crate::tree::{NameMap, Places};
+use crate::{Bytes, Capability, Event, WordIter, commands};
 
 #[derive(Clone, Debug, Default)]
 pub struct Waiters {
     /// The clients that wait on each key, by the sequence of their waits.
-    queues: Tree<(Bytes, u64), Bytes>,
+    queues: NameMap<Places>,
     /// The clients whose waits time out, by deadline and then by sequence.
-    pub timeouts: Tree<(u64, u64), Bytes>,
+    pub timeouts: Places,
     /// How many waits have begun.
     sequence: u64,
     /// How many commands all the waiting clients have sent since they began to wait.
@@ -48,14 +48,12 @@ impl Server {
     }
 
     pub(super) fn queue<'a>(&'a self, key: &'a Bytes) -> impl Iterator<Item = &'a Bytes> {
-        let queues = &self.waiters.queues;
-        let from_first = queues.iter_from(queues.count_below(&(key.clone(), 0)));
-        from_first.take_while(move |((queued, _), _)| queued == key).map(|(_, client)| client)
+        self.waiters.queues.get(key).into_iter().flat_map(Places::iter).map(|(_, client)| client)
     }
 
-    /// Every key that a client waits on, once for each client.
+    /// Every key that a client waits on.
     pub(super) fn awaited_keys(&self) -> impl Iterator<Item = &Bytes> {
-        self.waiters.queues.iter().map(|((key, _), _)| key)
+        self.waiters.queues.iter().map(|(key, _)| key)
     }
 
     pub(super) fn begin_wait(&mut self, client: &Bytes, mut wait: Wait) {
@@ -63,7 +61,7 @@ impl Server {
         wait.sequence = self.waiters.sequence;
         self.start_claim_timers(&wait);
         for key in &wait.keys {
-            self.waiters.queues.insert((key.clone(), wait.sequence), client.clone());
+            self.waiters.queues.get_or_default(key).insert((0, wait.sequence), client.clone());
         }
         if let Some(until) = wait.until {
             self.waiters.timeouts.insert((until, wait.sequence), client.clone());
@@ -74,7 +72,11 @@ impl Server {
     pub(super) fn end_wait(&mut self, client: &Bytes) -> Option<Rc<Wait>> {
         let wait = self.clients.get_mut(client)?.wait.take()?;
         for key in &wait.keys {
-            self.waiters.queues.remove(&(key.clone(), wait.sequence));
+            let queue = self.waiters.queues.get_or_default(key);
+            queue.remove(&(0, wait.sequence));
+            if queue.is_empty() {
+                self.waiters.queues.remove(key);
+            }
         }
         self.waiters.timeouts.remove(&(wait.until.unwrap_or(0), wait.sequence));
         Some(wait)
@@ -86,9 +88,9 @@ impl Server {
         if self.waiters.queues.is_empty() {
             return;
         }
-        let (mut keys, mut seen) = (Vec::new(), Tree::<Bytes, u64>::default());
+        let (mut keys, mut seen) = (Vec::new(), NameMap::<u64>::default());
         for key in outcome.events[from..].iter().flat_map(ready_keys).flatten() {
-            if seen.insert(key.clone(), 0).is_none() {
+            if seen.insert(key.clone(), 0) {
                 keys.push(key.clone());
             }
         }
@@ -142,7 +144,7 @@ impl Server {
     fn retry(&mut self, client: &Bytes, outcome: &mut Outcome) {
         let Some(wait) = self.end_wait(client) else { return };
         let mut events = Vec::new();
-        if let Some(woken) = self.answer_late(client, &wait.words, &mut events) {
+        if let Some(woken) = self.answer_late(client, wait.words(), &mut events) {
             outcome.wake(woken);
         } else if let Some(again) = self.end_wait(client) {
             // It keeps its first deadline.
@@ -178,10 +180,10 @@ impl Server {
     fn answer_late(
         &mut self,
         client: &Bytes,
-        words: &Words,
+        words: WordIter<'_>,
         events: &mut Vec<Event>,
     ) -> Option<Woken> {
-        let (reply, protocol) = self.dispatch(client, &words.iter().collect::<Vec<_>>(), events);
+        let (reply, protocol) = self.dispatch(client, &words.collect::<Vec<_>>(), events);
         Some(Woken { client: client.clone(), reply: reply?, protocol })
     }
 
@@ -192,7 +194,7 @@ impl Server {
             while let Some(words) = self.clients.get_mut(&client).and_then(|it| it.next_held()) {
                 self.waiters.held_commands -= 1;
                 let from = outcome.events.len();
-                let woken = self.answer_late(&client, &words, &mut outcome.events);
+                let woken = self.answer_late(&client, WordIter::over(&words), &mut outcome.events);
                 outcome.woken.extend(woken);
                 self.serve_ready_keys(from, outcome);
             }

@@ -2,7 +2,7 @@
 
 use super::Log;
 use crate::event::{ConsumerReason, GroupReason, MAX_DELIVERIES, PendingReason, Record, Why};
-use crate::tree::Tree;
+use crate::tree::{NameMap, Tree};
 use crate::{Bytes, Capability, Event, Id, Release};
 
 /// A consumer group.
@@ -18,7 +18,7 @@ pub struct Group {
     dangling_queue: Tree<QueuePlace, Id>,
     /// How many times a record has been written.
     writes: u64,
-    consumers: Tree<Bytes, Consumer>,
+    consumers: NameMap<Consumer>,
 }
 
 /// Released entries come first, since they have no delivery time.
@@ -131,7 +131,7 @@ impl Group {
     }
 
     /// The consumers, by name.
-    pub fn consumers(&self) -> &Tree<Bytes, Consumer> {
+    pub fn consumers(&self) -> &NameMap<Consumer> {
         &self.consumers
     }
 
@@ -220,12 +220,12 @@ impl OpenGroup<'_> {
 
         let before = old.map(|old| old.record);
         if let Some(Record { owner: Some(owner), .. }) = &before
-            && let Some(owner) = group.consumers.get_mut(&**owner)
+            && let Some(owner) = group.consumers.get_mut(owner)
         {
             owner.pending.remove(&id);
         }
         if let Some(Record { owner: Some(owner), .. }) = &after
-            && let Some(owner) = group.consumers.get_mut(&**owner)
+            && let Some(owner) = group.consumers.get_mut(owner)
         {
             owner.pending.insert(id, ());
         }

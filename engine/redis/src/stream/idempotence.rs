@@ -1,13 +1,13 @@
 //! What a stream remembers of each producer's messages, so that a repeat adds nothing.
 
 use crate::event::IdempotenceCounts;
-use crate::tree::Tree;
+use crate::tree::{NameMap, Queue, Tree};
 use crate::{Bytes, Capability, Id, Release, Words};
 
 #[derive(Clone, Debug)]
 pub struct Idempotence {
     counts: IdempotenceCounts,
-    producers: Tree<Bytes, Producer>,
+    producers: NameMap<Producer>,
     /// Each producer, by the time at which its oldest message expires.
     expiries: Tree<(u64, Bytes), ()>,
     /// Redis looks for what has expired only in the streams on a list. A producer with no message
@@ -17,9 +17,9 @@ pub struct Idempotence {
 
 #[derive(Clone, Debug, Default)]
 struct Producer {
-    ids: Tree<Bytes, Id>,
+    ids: NameMap<Id>,
     /// The messages, by the order in which they came.
-    arrivals: Tree<u64, Bytes>,
+    arrivals: Queue,
 }
 
 /// Tells one message of one producer from all others.
@@ -35,10 +35,10 @@ impl MessageKey {
 
     /// The order of the pairs does not count. Two words or more never equal a named message.
     pub fn from_content(producer: &[u8], fields: &[&[u8]]) -> Self {
-        let mut repeats = Tree::<Bytes, u64>::default();
+        let mut repeats = NameMap::<u64>::default();
         for pair in fields.chunks(2) {
             let pair = Bytes::from(Words::of(pair).packed());
-            repeats.insert(pair.clone(), repeats.get(&pair).map_or(1, |count| count + 1));
+            *repeats.get_or_default(&pair) += 1;
         }
         let mut content = Words::default();
         for (pair, count) in repeats.iter() {
@@ -51,15 +51,14 @@ impl MessageKey {
 
 impl Producer {
     fn forget_oldest(&mut self) {
-        if let Some((arrival, message)) = self.arrivals.first().cloned() {
-            self.arrivals.remove(&arrival);
+        if let Some(message) = self.arrivals.pop() {
             self.ids.remove(&message);
         }
     }
 
     /// A message's age is that of its entry's ID. A producer with no message is due at once.
     fn next_expiry(&self, duration_s: u64) -> u64 {
-        let oldest = self.arrivals.first().and_then(|(_, message)| self.ids.get(message));
+        let oldest = self.arrivals.first().and_then(|message| self.ids.get(message));
         oldest.map_or(0, |id| id.ms.saturating_add(duration_s * 1000))
     }
 }
@@ -67,7 +66,7 @@ impl Producer {
 impl Idempotence {
     pub fn new(duration: u64, max_size: u64) -> Self {
         let counts = IdempotenceCounts { duration, max_size, ..IdempotenceCounts::default() };
-        Self { counts, producers: Tree::default(), expiries: Tree::default(), is_swept: false }
+        Self { counts, producers: NameMap::default(), expiries: Tree::default(), is_swept: false }
     }
 
     pub fn counts(&self) -> IdempotenceCounts {
@@ -87,7 +86,7 @@ impl Idempotence {
         let mut producer = self.take(&key.producer);
         if let Some(id) = id {
             producer.ids.insert(key.message.clone(), id);
-            producer.arrivals.insert(self.counts.added, key.message.clone());
+            producer.arrivals.push(key.message.clone());
             self.counts.added += 1;
             self.is_swept = true;
         }

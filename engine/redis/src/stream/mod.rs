@@ -13,7 +13,7 @@ pub use nodes::NodeLimits;
 pub use trim::{Threshold, Trim};
 
 use crate::event::{EntryReason, IdempotenceReason, PendingReason, Why};
-use crate::tree::Tree;
+use crate::tree::{NameMap, Tree};
 use crate::{Bytes, Event, Id, Release};
 
 /// For how many groups a trim says that it kept an entry. With no bound, its events would grow
@@ -24,7 +24,7 @@ const HOLDERS_REPORTED_BY_TRIM: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Stream {
     pub(crate) log: Log,
-    pub(crate) groups: Tree<Bytes, Group>,
+    pub(crate) groups: NameMap<Group>,
     pub(crate) idempotence: Idempotence,
 }
 
@@ -47,7 +47,7 @@ pub enum Removal {
 
 impl Stream {
     pub(crate) fn new(key: Bytes, release: Release, idempotence: Idempotence) -> Self {
-        Self { log: Log::new(key, release), groups: Tree::default(), idempotence }
+        Self { log: Log::new(key, release), groups: NameMap::default(), idempotence }
     }
 
     /// The key that holds it.
@@ -61,7 +61,7 @@ impl Stream {
     }
 
     /// The groups, by name.
-    pub fn groups(&self) -> &Tree<Bytes, Group> {
+    pub fn groups(&self) -> &NameMap<Group> {
         &self.groups
     }
 

@@ -67,7 +67,7 @@ impl Stream {
         or_unread: bool,
     ) -> Vec<Bytes> {
         let (mut names, mut behind) = (Vec::new(), 0);
-        for group in candidates.iter().filter_map(|name| self.groups.get(&**name)) {
+        for group in candidates.iter().filter_map(|name| self.groups.get(name)) {
             if group.needs(first, last, or_unread) {
                 names.push(group.name().clone());
             }

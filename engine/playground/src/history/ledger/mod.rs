@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 
 pub use group::{Cause, GroupLedger, Mark, OtherCause, Standing};
 use pelscope_redis::event::{EntryReason, GroupReason, KeyReason, PendingReason, Record};
-use pelscope_redis::tree::Tree;
+use pelscope_redis::tree::{NameMap, Tree};
 use pelscope_redis::{Bytes, Event, Id, Server, Stream};
 
 /// When something happened.
@@ -23,7 +23,7 @@ pub struct When {
 
 #[derive(Clone, Default)]
 pub struct Ledger {
-    streams: Tree<Bytes, StreamLedger>,
+    streams: NameMap<StreamLedger>,
     /// The first stream of the last step that was about any.
     focus: Option<Bytes>,
 }
@@ -32,7 +32,7 @@ pub struct Ledger {
 pub struct StreamLedger {
     /// Every entry that there has been.
     pub rows: Tree<Id, Row>,
-    pub groups: Tree<Bytes, GroupLedger>,
+    pub groups: NameMap<GroupLedger>,
     jumps: u32,
 }
 
@@ -102,7 +102,7 @@ impl Ledger {
                 | Event::Client { .. }
                 | Event::Rejected { .. } => continue,
             };
-            let Some(stream) = self.streams.get_mut(&**key) else { continue };
+            let Some(stream) = self.streams.get_mut(key) else { continue };
             stream
                 .record(event, When { position: nonzero(position), jumps: stream.jumps, at: now });
             if !std::mem::replace(&mut has_focus, true) {
@@ -115,8 +115,8 @@ impl Ledger {
     fn record_key<'a>(&mut self, key: &'a Bytes, reason: &'a KeyReason) -> &'a Bytes {
         let (name, stream) = match reason {
             KeyReason::StreamCreated => (key, Some(StreamLedger::default())),
-            KeyReason::Renamed { to } => (to, self.streams.remove(&**key)),
-            KeyReason::Removed { .. } => (key, self.streams.remove(&**key).and(None)),
+            KeyReason::Renamed { to } => (to, self.streams.remove(key)),
+            KeyReason::Removed { .. } => (key, self.streams.remove(key).and(None)),
             _ => (key, None),
         };
         if let Some(stream) = stream {
@@ -182,9 +182,9 @@ impl StreamLedger {
                     Mark { when, cause, standing: Standing::NoAck, consumer, deliveries: 0 },
                 );
             }
-            Event::Group { group, after: None, .. } => drop(self.groups.remove(&**group)),
+            Event::Group { group, after: None, .. } => drop(self.groups.remove(group)),
             Event::Group { group, after: Some(cursor), reason: GroupReason::Read, .. } => {
-                self.groups.get_mut(&**group).into_iter().for_each(|group| group.cursor = *cursor);
+                self.groups.get_mut(group).into_iter().for_each(|group| group.cursor = *cursor);
             }
             Event::Group { group, after: Some(cursor), .. } => self.jump(group, *cursor),
             // Entries can now be added behind a cursor, which skips them as a jump would.

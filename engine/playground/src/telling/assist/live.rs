@@ -1,8 +1,8 @@
 //! Completes a value from what the server holds now.
 
 use pelscope_redis::commands::Role;
-use pelscope_redis::tree::Tree;
-use pelscope_redis::{Bytes, Id, Setting, cli};
+use pelscope_redis::tree::{NameMap, Tree};
+use pelscope_redis::{Id, Setting, cli};
 
 use super::{Completion, MOST_CANDIDATES};
 
@@ -34,7 +34,7 @@ impl Completion<'_> {
         }
     }
 
-    pub(super) fn offer_names<V: Clone>(&mut self, names: &Tree<Bytes, V>) {
+    pub(super) fn offer_names<V: Clone + 'static>(&mut self, names: &NameMap<V>) {
         for (name, _) in
             names.iter_from(names.count_below(&self.partial.into())).take(MOST_CANDIDATES)
         {

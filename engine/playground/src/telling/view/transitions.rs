@@ -1,8 +1,8 @@
 //! What the last step moved, in each group.
 
 use pelscope_redis::event::{EntryReason, GroupReason, PendingReason, Why};
-use pelscope_redis::tree::Tree;
-use pelscope_redis::{Bytes, Event, Id};
+use pelscope_redis::tree::NameMap;
+use pelscope_redis::{Event, Id};
 
 use super::tables::RecordedStream;
 use super::{Cause, Move, OtherCause, Standing, Transitions};
@@ -16,7 +16,7 @@ struct StreamChanges {
     added: Ids,
     /// Acknowledged, or spared by ACKED.
     finished: Ids,
-    groups: Tree<Bytes, GroupChanges>,
+    groups: NameMap<GroupChanges>,
 }
 
 #[derive(Clone, Default)]
@@ -65,19 +65,19 @@ impl Playground {
     }
 }
 
-fn sort_events(events: &[Event]) -> Tree<Bytes, StreamChanges> {
-    let mut streams = Tree::<Bytes, StreamChanges>::default();
+fn sort_events(events: &[Event]) -> NameMap<StreamChanges> {
+    let mut streams = NameMap::<StreamChanges>::default();
     for event in events {
         match event {
             Event::Entry { key, id, reason } => {
-                let changes = slot(&mut streams, key);
+                let changes = streams.get_or_default(key);
                 if *reason == EntryReason::Added {
                     changes.added.insert(*id);
                 }
             }
             Event::Pending { key, group, id, .. } | Event::NoAck { key, group, id, .. } => {
-                let changes = slot(&mut streams, key);
-                slot(&mut changes.groups, group).marked.insert(*id);
+                let changes = streams.get_or_default(key);
+                changes.groups.get_or_default(group).marked.insert(*id);
                 if matches!(event, Event::Pending { reason: PendingReason::Acknowledged, .. }) {
                     changes.finished.insert(*id);
                 }
@@ -90,7 +90,7 @@ fn sort_events(events: &[Event]) -> Tree<Bytes, StreamChanges> {
                 reason: GroupReason::Moved,
                 ..
             } => {
-                let jump = &mut slot(&mut slot(&mut streams, key).groups, group).jump;
+                let jump = &mut streams.get_or_default(key).groups.get_or_default(group).jump;
                 jump.get_or_insert((*before, *after)).1 = *after;
             }
             Event::Unchanged {
@@ -99,9 +99,9 @@ fn sort_events(events: &[Event]) -> Tree<Bytes, StreamChanges> {
                 id: Some(id),
                 reason: reason @ (Why::HeldPending { .. } | Why::HeldUnread { .. }),
             } => {
-                let changes = slot(&mut streams, key);
+                let changes = streams.get_or_default(key);
                 changes.finished.insert(*id);
-                let own = slot(&mut changes.groups, group);
+                let own = changes.groups.get_or_default(group);
                 own.holds = true;
                 own.holds_pending |= matches!(reason, Why::HeldPending { .. });
             }
@@ -109,13 +109,6 @@ fn sort_events(events: &[Event]) -> Tree<Bytes, StreamChanges> {
         }
     }
     streams
-}
-
-fn slot<'a, T: Clone + Default>(tree: &'a mut Tree<Bytes, T>, name: &Bytes) -> &'a mut T {
-    if tree.get(name).is_none() {
-        tree.insert(name.clone(), T::default());
-    }
-    tree.get_mut(name).expect("it is there now")
 }
 
 /// The moves in one group, as they are gathered.
