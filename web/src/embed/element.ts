@@ -1,9 +1,9 @@
 import type { Lang, Playground, Steps } from "pelscope";
 import { langOf } from "../components/translations.js";
-import { readBlock } from "./block.js";
+import { readBlock } from "pelscope/example/block";
 import css from "./element.css?inline";
 import type { Embed } from "./embed.js";
-import { ATTRIBUTES, type Attribute } from "./options.js";
+import { ATTRIBUTES, type Attribute, continued } from "pelscope/example/options";
 
 /** `pel-scope`'s `state` attribute. */
 type State = "waiting" | "loading" | "ready" | "failed";
@@ -27,6 +27,9 @@ export function definePelScope(script: URL): void {
 export class PelScope extends Base {
   static observedAttributes = ATTRIBUTES;
 
+  /** The names on a code block's `# pelscope:` line that mean nothing. */
+  unknownOptions: string[] = [];
+
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #nearness = new IntersectionObserver(
     (entries) => entries.some((entry) => entry.isIntersecting) && this.#begin(),
@@ -38,6 +41,7 @@ export class PelScope extends Base {
   /** Stands for one attempt to load. Work that finds another in its place has been overtaken. */
   #loading: Promise<void> | undefined;
   #embed: Embed | undefined;
+  #lesson: HTMLElement | undefined;
 
   constructor() {
     super();
@@ -69,7 +73,10 @@ export class PelScope extends Base {
 
   attributeChangedCallback(name: Attribute, old: string | null, value: string | null): void {
     if (old === value || name === "theme") return;
-    if (name === "lang" && this.#embed) void this.#embed.example.setLang(this.#lang);
+    if (name === "loading") {
+      if (!this.#loading && this.isConnected) this.#wait();
+    } else if (name === "lang" && this.#lesson) this.#lesson.lang = this.#lang;
+    else if (name === "lang" && this.#embed) void this.#embed.example.setLang(this.#lang);
     else if (name === "panels" && this.#embed) this.#embed.requestUpdate();
     else this.#restart();
   }
@@ -86,7 +93,7 @@ export class PelScope extends Base {
 
   /** The state, to read. It is absent until the embed is ready, and in a lesson. */
   get playground(): Playground | undefined {
-    return this.#embed?.example.walk.session.playground;
+    return this.#embed?.example.walk.playground;
   }
 
   /** Loads now, wherever the element is on the page. The other methods do this first. */
@@ -135,12 +142,29 @@ export class PelScope extends Base {
   async #ready(): Promise<Embed> {
     await this.load();
     if (!this.#embed) throw new Error("A lesson takes its commands from the reader.");
-    return this.#embed;
+    const embed = this.#embed;
+    await embed.example.catchUp();
+    return embed;
   }
 
   #wait(): void {
     this.#setState("waiting");
-    this.#nearness.observe(this);
+    if (this.getAttribute("loading") !== "click") {
+      this.#showBlock();
+      this.#nearness.observe(this);
+      return;
+    }
+    this.#nearness.disconnect();
+    const run = make("button", this.#lang === "en" ? "Run" : "运行");
+    run.className = "run";
+    // A failure is shown and announced.
+    run.onclick = () => this.#runOnClick().catch(() => {});
+    this.#showBlock(run);
+  }
+
+  async #runOnClick(): Promise<void> {
+    await this.runAll();
+    await this.#embed?.focusControls();
   }
 
   #begin(): void {
@@ -151,6 +175,7 @@ export class PelScope extends Base {
       ({ view, embed }) => {
         if (this.#loading !== loading) return embed?.example.free();
         this.#embed = embed;
+        this.#lesson = embed ? undefined : view;
         this.#root.replaceChildren(make("div", view));
         this.#setState("ready");
         this.#announce("pel-ready");
@@ -165,12 +190,12 @@ export class PelScope extends Base {
     loading.catch(() => {});
   }
 
-  async #create(): Promise<{ view: Element; embed?: Embed }> {
+  async #create(): Promise<{ view: HTMLElement; embed?: Embed }> {
     this.#started = this.script;
     const lessonId = this.getAttribute("lesson");
     if (lessonId !== null) {
-      await import("../lessons/lesson.js");
-      return { view: Object.assign(make("pel-lesson"), { lessonId, lang: this.#lang }) };
+      const { createLesson } = await import("./lesson.js");
+      return { view: createLesson(lessonId, this.#lang) };
     }
     const wasm = import("../../../pkg/src/load.js").then(({ loadCore }) => loadCore());
     const [{ createEmbed }] = await Promise.all([import("./embed.js"), wasm]);
@@ -191,9 +216,9 @@ export class PelScope extends Base {
     const id = this.getAttribute("continues");
     if (id === null) return undefined;
     const all = [...(this.getRootNode() as ParentNode).querySelectorAll<PelScope>("pel-scope")];
-    const earlier = all.slice(0, all.indexOf(this)).findLast((other) => !id || other.id === id);
-    if (!earlier) throw new Error(`No earlier <pel-scope>${id && ` has the id "${id}"`}.`);
-    await earlier.#ready();
+    const earlier = continued(all.slice(0, all.indexOf(this)), id);
+    await earlier.load();
+    if (!earlier.#embed) throw new Error("An example cannot continue a lesson.");
     return earlier;
   }
 
@@ -215,7 +240,7 @@ export class PelScope extends Base {
   #stop(): void {
     this.#showBlock();
     this.#embed?.example.free();
-    this.#embed = this.#loading = undefined;
+    this.#embed = this.#lesson = this.#loading = undefined;
     this.#setState("waiting");
   }
 

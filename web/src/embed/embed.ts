@@ -9,15 +9,18 @@ import { styles } from "../styles/index.js";
 import own from "./embed.css?inline";
 import { Example } from "./example.js";
 import { listing, showNext } from "./listing.js";
-import { type Context, type Start, start } from "./start.js";
+import { type Context, startOf } from "./start.js";
+import { badValues, type Start } from "pelscope/example/rules";
 import { type Text, texts } from "./text/index.js";
 
 const USUAL_PANELS = "console clock stream pending life";
 const MORE_PANELS = /consumers|diagram|timeline/;
+const NEAR = "200px";
+const COPIED_MS = 2000;
 
 export async function createEmbed(context: Context): Promise<Embed> {
   await loadTranslations(context.lang);
-  const embed = new Embed(context, await start(context));
+  const embed = new Embed(context, await startOf(context));
   try {
     await embed.reset();
   } catch (error) {
@@ -30,18 +33,35 @@ export async function createEmbed(context: Context): Promise<Embed> {
 /** What a loaded `<pel-scope>` shows: the script with its controls, and then the panels. */
 export class Embed extends LitElement {
   static override styles = styles(own);
-  static override properties: PropertyDeclarations = { editing: { state: true } };
+  static override properties: PropertyDeclarations = { editing: { state: true }, copied: { state: true } };
   declare editing: boolean;
+  declare copied: boolean;
   readonly example: Example;
   readonly #context: Context;
   /** The commands that had run when the listing was last scrolled. */
   #shown: number | undefined;
   #morePanels: Promise<unknown> | undefined;
+  readonly #visibility = new IntersectionObserver(
+    (entries) => {
+      this.example.isSeen = entries[entries.length - 1].isIntersecting;
+    },
+    { rootMargin: NEAR },
+  );
 
   constructor(context: Context, from: Start) {
     super();
     this.#context = context;
     this.example = new Example(context, from, () => this.requestUpdate());
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#visibility.observe(this.#context.host);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#visibility.disconnect();
   }
 
   /** Goes back to the author's script, as the page first showed it. */
@@ -52,6 +72,11 @@ export class Embed extends LitElement {
     await this.example.open(host.script, host.hasAttribute("autorun"));
   }
 
+  /** For when the Run button that had the focus has gone. */
+  focusControls(): Promise<void> {
+    return this.#focus(".controls button");
+  }
+
   protected override render(): TemplateResult {
     const { walk, comparison, compare, model } = this.example;
     const t = texts.in(model.lang, this);
@@ -60,20 +85,19 @@ export class Embed extends LitElement {
       this.#morePanels ??= this.#reporting(import("../components/more-panels.js"));
     }
     const stepping = compare === null && !comparison && walk.total > 0;
-    const script = this.editing
-      ? html`<textarea class="mono" aria-label=${t.script} rows=${Math.min(12, walk.script.split("\n").length + 1)} spellcheck="false" autocapitalize="off" .value=${walk.script} @keydown=${this.#editorKey}></textarea>`
-      : walk.script && listing(t, walk, stepping);
+    // The console lists the commands that have run, so an embed that ran them all need not.
+    const isInConsole =
+      stepping && walk.done === walk.total && panels.includes("console") && this.#context.host.hasAttribute("autorun");
+    const script = walk.author.script && !isInConsole ? listing(t, walk, stepping) : nothing;
     return html`
       <div class="frame card" lang=${model.lang} @pel-compare=${this.#compare}>
         <div class="author">
-          ${script}
+          ${this.editing ? this.#editor(t) : script}
           <div class="controls">
-            <div class="row">${this.editing ? this.#editControls(t) : stepping ? this.#stepControls(t) : this.#closeControl(t)}</div>
-            <div class="row tools">
-              <button class="quiet edit" aria-expanded=${this.editing} @click=${this.#toggleEditing}>${this.editing ? t.cancel : t.edit}</button>
-              <button class="quiet" @click=${this.reset}>${t.reset}</button>
-              <a href="#" target="_blank" @pointerenter=${this.#prepareLink} @focus=${this.#prepareLink} @click=${this.#openLink}>${t.open}</a>
+            <div class="row">
+              ${this.editing ? this.#editControls(t) : stepping ? this.#stepControls(t) : this.#closeControl(t)}
             </div>
+            ${this.#tools(t)}
           </div>
           ${this.#notes(t)}
         </div>
@@ -91,13 +115,33 @@ export class Embed extends LitElement {
     this.#shown = this.editing ? undefined : done;
   }
 
+  #editor(t: Text): TemplateResult {
+    const { script } = this.example.walk.author;
+    const rows = Math.min(12, script.split("\n").length + 1);
+    return html`
+      <textarea class="mono" aria-label=${t.script} rows=${rows} spellcheck="false" autocapitalize="off"
+        .value=${script} @keydown=${this.#editorKey}></textarea>`;
+  }
+
+  #tools(t: Text): TemplateResult {
+    const copy = html`
+      <button class="quiet" title=${t.copyCommands} aria-live="polite" @click=${this.#copy}>${this.copied ? t.copied : t.copy}</button>`;
+    return html`
+      <div class="row tools">
+        ${this.example.walk.total ? copy : nothing}
+        <button class="quiet edit" aria-expanded=${this.editing} @click=${this.#toggleEditing}>${this.editing ? t.cancel : t.edit}</button>
+        <button class="quiet" @click=${this.reset}>${t.reset}</button>
+        <a href="#" target="_blank" @pointerenter=${this.#prepareLink} @focus=${this.#prepareLink} @click=${this.#openLink}>${t.open}</a>
+      </div>`;
+  }
+
   #stepControls(t: Text): TemplateResult {
     const { walk } = this.example;
     const { done, total, session } = walk;
     const more = done < total;
     const begun = session.overview.position > session.floor;
     return html`
-      ${iconButton("start", t.toStart, () => walk.open(walk.script), begun)}
+      ${iconButton("start", t.toStart, () => session.seek(session.floor), begun)}
       ${iconButton("back", t.back, () => session.undo(), begun)}
       <button class=${more ? "primary" : ""} aria-disabled=${!more} @click=${() => walk.goTo(done + 1)}>${icon("play")} ${t.step}</button>
       <button aria-disabled=${!more} @click=${() => walk.goTo(total)}>${t.runAll}</button>
@@ -119,21 +163,40 @@ export class Embed extends LitElement {
   }
 
   #notes(t: Text): unknown {
-    const { walk, setupFaults, compare, comparison, model } = this.example;
+    const { walk, setupFaults, compare, comparison, refusal, model } = this.example;
+    const { host } = this.#context;
     const notes = (failed: boolean): TemplateResult[] =>
-      walk.plan.notices
+      walk.author.notices
         .filter((notice) => notice.failed === failed)
         .map(({ line, note }) => noteView({ ...note, text: t.atLine(line, note.text) }));
     const read = notes(false);
     return [
       model.trapped ? warningView(t.trapped) : nothing,
-      compare !== null && !comparison ? warningView(t.nothingToCompare) : nothing,
-      setupFaults.slice(0, 1).map((fault) => warningView(t.setupFailed(fault))),
+      compare !== null && !comparison ? warningView(refusal?.message ?? t.nothingToCompare) : nothing,
+      host.unknownOptions.map((name) => warningView(t.unknownOption(name))),
+      badValues((name) => host.getAttribute(name)).map(({ name, value, choices }) =>
+        warningView(t.badValue(name, value, choices.join(", "))),
+      ),
+      setupFaults.slice(0, 1).map((fault) => warningView(t.setupFailed(fault.text))),
       notes(true),
       read.length
         ? html`<details><summary class="muted">${t.howRead}</summary>${read}</details>`
         : nothing,
     ];
+  }
+
+  async #copy(): Promise<void> {
+    const write = async () => {
+      await navigator.clipboard.writeText(this.example.walk.author.commands);
+      this.copied = true;
+      setTimeout(() => Object.assign(this, { copied: false }), COPIED_MS);
+    };
+    // Where the browser refuses, as in another site's iframe, the reader copies from the editor.
+    await write().catch(async () => {
+      this.editing = true;
+      await this.#focus("textarea");
+      this.renderRoot.querySelector("textarea")?.select();
+    });
   }
 
   #toggleEditing(): void {

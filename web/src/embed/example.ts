@@ -1,15 +1,18 @@
-import type { Lang, Playground } from "pelscope";
+import type { Lang } from "pelscope";
+import type { Fault, Start } from "pelscope/example/rules";
 import type { Comparison } from "../compare/comparison.js";
 import type { Change, Model } from "../components/model.js";
 import type { Asked } from "./comparing.js";
-import { type Context, type Start, start } from "./start.js";
+import { type Context, startOf } from "./start.js";
 import { Walkthrough } from "./walkthrough.js";
 
 /** All that an embed holds: the walk through its script, and any comparison that is on show. */
 export class Example {
   readonly walk: Walkthrough;
   comparison: Comparison | undefined;
-  setupFaults: string[];
+  setupFaults: Fault[];
+  /** Why the author's comparison could not be made. */
+  refusal: Error | undefined;
   /** The `compare` attribute: if it is there, a comparison takes the place of stepping. */
   readonly compare: string | null;
   readonly #context: Context;
@@ -18,6 +21,9 @@ export class Example {
   /** The stored form of the base, to tell whether a change in the earlier embed has moved it. */
   #baseHistory: string;
   #followTimer: ReturnType<typeof setTimeout> | undefined;
+  #isSeen = false;
+  /** What the reader asked to compare, with its position counted from the set-up's end. */
+  #asked: Asked | undefined;
 
   constructor(context: Context, { base, faults }: Start, changed: () => void) {
     this.#context = context;
@@ -41,6 +47,22 @@ export class Example {
     return this.comparison ?? this.walk.session;
   }
 
+  /** An embed that is off the screen follows the earlier one without drawing. */
+  set isSeen(isSeen: boolean) {
+    this.#isSeen = isSeen;
+    if (isSeen) void this.catchUp();
+  }
+
+  /** Shows what changed while it was off the screen. Only a comparison has to be awaited. */
+  async catchUp(): Promise<void> {
+    const { walk, comparison } = this;
+    if (!walk.show() || !comparison) return;
+    const { floor, playground } = walk.session;
+    const asked = this.#asked;
+    const position = Math.min(floor + (asked?.position ?? 0), playground.position);
+    await this.openComparison(asked && { ...asked, position }, comparison);
+  }
+
   /** Starts afresh with a script, and runs either all of it or none. */
   async open(script: string, run: boolean): Promise<void> {
     this.closeComparison();
@@ -50,14 +72,22 @@ export class Example {
   }
 
   /** Compares what the reader asks for, or else what the `compare` attribute does. */
-  async openComparison(asked?: Asked): Promise<void> {
-    const { compare, authored } = await import("./comparing.js");
-    if (this.#life.signal.aborted) return;
-    const wanted = asked ?? authored(this.walk, this.compare ?? "");
+  async openComparison(asked?: Asked, old?: Comparison): Promise<void> {
+    const { compare, compared } = await import("./comparing.js");
+    if (this.#life.signal.aborted || (old && old !== this.comparison)) return;
+    const { session } = this.walk;
+    const wanted = asked ?? compared(session.playground, session.floor, this.compare ?? "");
     if (!wanted) return;
+    const comparison = compare(session, wanted, old);
     this.closeComparison();
-    this.comparison = compare(this.walk.session, wanted);
-    this.comparison.subscribe((change) => this.#heard(change));
+    this.#asked = asked && { ...asked, position: asked.position - session.floor };
+    this.refusal = comparison.columns.length ? undefined : comparison.problem;
+    if (this.refusal) {
+      comparison.free();
+      return this.#context.announce("pel-error", { error: this.refusal });
+    }
+    this.comparison = comparison;
+    comparison.subscribe((change) => this.#heard(change));
     this.#heard({ type: "history" });
   }
 
@@ -67,12 +97,7 @@ export class Example {
     this.#changed();
   }
 
-  /** A new playground with the state that a later embed goes on from. */
-  ending(): Playground {
-    return this.compare !== null && this.comparison
-      ? this.comparison.base.playground.fork()
-      : this.walk.ending();
-  }
+  
 
   async link(): Promise<string> {
     const { host, ownUrl } = this.#context;
@@ -105,13 +130,14 @@ export class Example {
   async #follow(): Promise<void> {
     const earlier = this.#context.earlier?.example();
     if (!earlier || earlier.model.playing || earlier.model.trapped) return;
-    const { base, faults } = await start(this.#context);
+    const { base, faults } = await startOf(this.#context);
     const history = base.save();
     if (this.#life.signal.aborted || history === this.#baseHistory) return base.free();
     this.#baseHistory = history;
     this.setupFaults = faults;
     this.walk.rebase(base);
-    if (this.compare !== null) await this.open(this.walk.script, true);
+    if (this.#isSeen) await this.catchUp();
+    else this.#context.announce("pel-change");
   }
 
   #heard(change: Change): void {

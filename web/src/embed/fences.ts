@@ -1,42 +1,52 @@
-import { readBlock } from "./block.js";
+import { readBlock } from "pelscope/example/block";
+import { gather, isKnown, readFence } from "pelscope/example/options";
 import type { PelScope } from "./element.js";
-import { setAttributes } from "./options.js";
 
-const OPTIONS_LINE = /^# *pelscope:(.*)\n?/m;
-const OPTION = /([\w-]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S+)))?/g;
+/** Sets the known attributes and `id`. */
+export function setAttributes(element: Element, values: Map<string, string>): void {
+  for (const [name, value] of values) if (isKnown(name)) element.setAttribute(name, value);
+}
 
 /**
  * Wraps the code blocks of some languages, now and as a single-page site adds them. Only the `pre`
  * moves: a framework that owns the markup around it must find that as it left it.
  */
 export function wrapFences(languages: string[], defaults: URLSearchParams): void {
+  // Sphinx says `highlight-`, and the others `language-`.
   const selector = languages
-    .map((language) => `.language-${CSS.escape(language)}`)
-    .map((name) => `code${name}, ${name} code`)
+    .flatMap((language) => [`.language-${CSS.escape(language)}`, `.highlight-${CSS.escape(language)}`])
+    .map((name) => `pre ${name}, pre${name}, ${name} pre`)
     .join();
   const wrapAll = (): void => {
-    for (const code of document.querySelectorAll(selector)) {
-      const pre = code.closest("pre");
-      if (pre && !pre.closest("pel-scope")) wrap(pre, defaults);
+    for (const found of document.querySelectorAll(selector)) {
+      const pre = found.closest("pre");
+      if (pre && !pre.closest("pel-scope, .linenos")) wrap(pre, gather(defaults));
     }
+    document.querySelectorAll("p > code:only-child").forEach((code) => {
+      warnOfBrokenFence(code, languages);
+    });
   };
   new MutationObserver(wrapAll).observe(document, { childList: true, subtree: true });
   wrapAll();
 }
 
-/** A `# pelscope:` line holds the block's attributes, and the lines above it are set-up. */
-function wrap(pre: Element, defaults: URLSearchParams): void {
+const warned = new WeakSet<Element>();
+
+/** MkDocs makes inline code of a fence whose options it does not know, such as a title. */
+function warnOfBrokenFence(code: Element, languages: string[]): void {
+  const [, language] = /^(\S+) \w+=.*\n/.exec(code.textContent) ?? [];
+  if (!languages.includes(language) || warned.has(code)) return;
+  warned.add(code);
+  console.warn("pelscope: this site's Markdown did not read a fence's options. See hosts.md.", code);
+}
+
+function wrap(pre: Element, defaults: Map<string, string>): void {
   const element = document.createElement("pel-scope") as PelScope;
-  const text = readBlock(pre);
-  const found = OPTIONS_LINE.exec(text);
-  setAttributes(element, defaults);
-  if (found) {
-    const options = [...found[1].matchAll(OPTION)];
-    const pairs = options.map(([, name, ...value]): [string, string] => [name, value.join("")]);
-    if (found.index) pairs.push(["setup", text.slice(0, found.index)]);
-    setAttributes(element, pairs);
-    element.script = text.slice(found.index + found[0].length);
-  }
+  const { attributes, script, linesAbove } = readFence(readBlock(pre));
+  if (attributes.has("continues")) defaults.delete("server");
+  setAttributes(element, new Map([...defaults, ...attributes]));
+  element.unknownOptions = [...attributes.keys()].filter((name) => !isKnown(name));
+  if (linesAbove) element.script = script;
   element.toggleAttribute("boxed", pre.matches("[class*=language-] > *"));
   pre.replaceWith(element);
   element.append(pre);

@@ -1,42 +1,57 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { Mark } from "pelscope/example/walk";
 import { icon } from "../components/icons.js";
 import type { Text } from "./text/index.js";
 import type { Walkthrough } from "./walkthrough.js";
 
 /** The lines drawn on each side of the next command. */
 const AROUND = 200;
-/** Any prompt, the command's name, and the rest. */
+/** For colour only: any prompt, the first word, and the rest. */
 const PARTS = /^(\s*(?:\S*>\s+)?)(\S*)(.*)/s;
+const ICONS = { ran: "acknowledged", failed: "close", differs: "dangling" } as const;
+
+function commandText(text: string): TemplateResult {
+  const [, prompt, name, rest] = PARTS.exec(text) ?? [];
+  return html`<code><span class="muted">${prompt}</span><b>${name}</b>${rest}</code>`;
+}
 
 /** The script as its author wrote it, with a mark beside each command that runs up to it. */
 export function listing(t: Text, walk: Walkthrough, stepping: boolean): TemplateResult {
-  const { done, plan, script } = walk;
+  const { done, author, session } = walk;
+  const { places, script } = author;
   const lines = script.split("\n");
-  const countAt = new Map(plan.commands.map(({ row }, index) => [row, index + 1]));
-  const next = stepping ? plan.commands[done]?.row : undefined;
-  const first = Math.max(0, (next ?? lines.length) - AROUND);
-  const end = first + 2 * AROUND;
-  const line = (text: string, index: number): TemplateResult => {
-    const row = first + index;
-    const count = countAt.get(row);
-    const ran = count !== undefined && count <= done;
-    const failed = ran && walk.failed[count - 1];
-    const shape = failed ? "close" : ran ? "acknowledged" : row === next ? "play" : "unread";
-    const label = t.runToLine(row + 1);
+  const next = stepping ? places[done]?.line : undefined;
+  const above = Math.max(0, (next ?? lines.length) - AROUND);
+  const end = above + 2 * AROUND;
+  const from = places.findLastIndex(({ line }) => line <= above) + 1;
+  const indexAt = new Map(places.slice(from, from + 2 * AROUND).map(({ line }, at) => [line, at]));
+  const marks = session.attempt(() => author.marks(walk.playground, from, 2 * AROUND)) ?? [];
+
+  const runButton = (line: number, count: number, mark: Mark | undefined): TemplateResult => {
+    const label = t.runToLine(line);
+    const shape = mark ? ICONS[mark] : line === next ? "play" : "unread";
     // Step and Step back do the same from the keyboard, in two stops and not one for each line.
-    const mark =
-      count && stepping
-        ? html`<button class="quiet" tabindex="-1" title=${label} aria-label=${label} @click=${() => walk.goTo(count)}>${icon(shape)}</button>`
-        : html`<span></span>`;
-    const [, prompt, name, rest] = PARTS.exec(text) ?? [];
-    // What is not a command is a comment, or a reply in a pasted transcript.
-    const code = count
-      ? html`<code><span class="muted">${prompt}</span><b>${name}</b>${rest}</code>`
-      : html`<code class="muted">${text}</code>`;
-    return html`<div class="line ${failed ? "failed" : ran ? "ran" : ""}" aria-current=${row === next ? "step" : nothing}>${mark}${code}</div>`;
+    return html`
+      <button class="quiet" tabindex="-1" title=${label} aria-label=${label} @click=${() => walk.goTo(count)}>${icon(shape)}</button>`;
+  };
+  const row = (text: string, offset: number): TemplateResult => {
+    const line = above + offset + 1;
+    const index = indexAt.get(line);
+    // What is not a command is a comment, prose or a written reply.
+    if (index === undefined) {
+      return html`<div class="line"><span></span><code class="muted">${text}</code></div>`;
+    }
+    return html`
+      <div class="line ${marks[index] ?? ""}" aria-current=${line === next ? "step" : nothing}>
+        ${stepping ? runButton(line, from + index + 1, marks[index]) : html`<span></span>`}
+        ${commandText(text)}
+      </div>`;
   };
   const gap = html`<div class="line muted"><span></span>…</div>`;
-  return html`<div class="listing" role="group" aria-label=${t.script} tabindex="0">${first ? gap : nothing}${lines.slice(first, end).map(line)}${end < lines.length ? gap : nothing}</div>`;
+  return html`
+    <div class="listing" role="group" aria-label=${t.script} tabindex="0">
+      ${above ? gap : nothing}${lines.slice(above, end).map(row)}${end < lines.length ? gap : nothing}
+    </div>`;
 }
 
 /** Brings the next command, or else the end, into view. Only the listing scrolls. */

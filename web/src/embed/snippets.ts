@@ -1,80 +1,69 @@
-import { createPlayground, type Playground } from "pelscope";
+import { createPlayground } from "pelscope";
+import type { Attribute } from "pelscope/example/options";
+import { Playground } from "pelscope/playground";
 import type { SavedComparison } from "pelscope/work";
 import { DEFAULT_CLIENT } from "../components/session.js";
-import type { Attribute } from "./options.js";
 
-export interface Embedded {
-  /** What `save()` returned. */
-  history: string;
-  /** The embed ends here. The default is the end of the history. */
-  position?: number;
-  /** With this, the embed shows the comparison instead. */
-  comparison?: SavedComparison;
+export interface Snippets {
+  /** A Markdown code block, for a site that loads `pelscope.js?fences=redis`. */
+  fence: string;
+  element: string;
+  iframe: string;
 }
 
 type Attributes = Partial<Record<Attribute, string>>;
 
-const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
-const inText = (text: string): string => text.replace(/[&<]/g, (mark) => ENTITIES[mark]);
-const inAttribute = (text: string): string => text.replace(/[&<"]/g, (mark) => ENTITIES[mark]);
+/** Until the iframe reports its own, or on a site where it cannot. */
+const FRAME_HEIGHT = 560;
 
-/** Both ways to embed a state, as HTML that loads from `site`, which is the page's own folder. */
-export async function snippets(
-  { history, position, comparison }: Embedded,
-  site: URL = new URL(".", location.href),
-): Promise<{ element: string; iframe: string }> {
-  const whole = await createPlayground({ history: comparison?.base ?? history });
-  try {
-    whole.seek(comparison ? whole.length : (position ?? whole.length));
-    const { script, now } = await scriptOf(whole);
-    const attributes: Attributes = comparison
-      ? { compare: variantsOf(comparison) }
-      : { autorun: "" };
-    if (now !== undefined) attributes.now = String(now);
-    const written = Object.entries(attributes).map(([name, value]) =>
-      value ? ` ${name}="${inAttribute(value)}"` : ` ${name}`,
-    );
-    const frame = new URL(`embed.html#${new URLSearchParams({ ...attributes, script })}`, site);
-    return {
-      element:
-        `<script type="module" src="${inAttribute(new URL("pelscope.js", site).href)}"></script>\n` +
-        `<pel-scope${written.join("")}><pre>\n${inText(script)}\n</pre></pel-scope>`,
-      iframe: `<iframe src="${inAttribute(frame.href)}" title="pelscope" loading="lazy" width="100%" height="720" frameborder="0"></iframe>`,
-    };
-  } finally {
-    whole.free();
-  }
+/** A site generator would read `{` as its own syntax, and a blank line as the end of the HTML. */
+function escaped(text: string, marks: RegExp): string {
+  const named: Record<string, string> = { "&": "&amp;", "<": "&lt;", '"': "&quot;" };
+  return text.replace(marks, (mark) => named[mark] ?? `&#${mark.charCodeAt(0)};`);
 }
 
-/** The steps so far as a writer would type them, unless only the stored form replays exactly. */
-async function scriptOf(playground: Playground): Promise<{ script: string; now?: number }> {
-  let current = DEFAULT_CLIENT;
-  const lines = playground.view.log(0, playground.position).flatMap(({ client, line }) => {
-    if (!client || client === current || line.startsWith(":")) return [line];
-    current = client;
-    return [`:client ${JSON.stringify(client)}`, line];
-  });
-  const script = lines.join("\n");
-  const { start } = playground.view.overview();
-  const past = playground.fork();
-  const [replay, usual] = await Promise.all([createPlayground({ now: start }), createPlayground()]);
-  try {
-    replay.runScript(script);
-    const stored = past.save();
-    return {
-      script: replay.save() === stored ? script : stored.trimEnd(),
-      now: start === usual.now ? undefined : start,
-    };
-  } finally {
-    for (const used of [past, replay, usual]) used.free();
-  }
+function written(attributes: Attributes, marks: RegExp): string {
+  return Object.entries(attributes)
+    .map(([name, value]) => (value ? ` ${name}="${escaped(value, marks)}"` : ` ${name}`))
+    .join("");
+}
+
+/**
+ * The ways to embed the steps so far, or a comparison that starts after them. They load from
+ * `site`, which is the page's own folder.
+ */
+export async function snippets(
+  playground: Playground,
+  comparison?: SavedComparison,
+  site: URL = new URL(".", location.href),
+): Promise<Snippets> {
+  const script = Playground.engineOf(playground).exampleScript().trimEnd();
+  const attributes: Attributes = comparison ? { compare: variantsOf(comparison) } : { autorun: "" };
+  const [{ start }, usual] = [playground.view.overview(), await createPlayground()];
+  if (start !== usual.now) attributes.now = String(start);
+  if (playground.server !== usual.server) attributes.server = playground.server;
+  usual.free();
+
+  const address = (file: string) => escaped(new URL(file, site).href, /[&<"]/g);
+  const frame = address(`embed.html#${new URLSearchParams({ ...attributes, script })}`);
+  return {
+    fence: `\`\`\`redis\n# pelscope:${written(attributes, /[&"\n]/g)}\n${script}\n\`\`\``,
+    // Markdown leaves a div alone, and would put an unknown tag in a paragraph.
+    element: [
+      `<script type="module" src="${address("pelscope.js")}"></script>`,
+      `<div><pel-scope${written(attributes, /[&<"{\n]/g)}><pre>`,
+      escaped(script, /[&<{]/g),
+      "</pre></pel-scope></div>",
+    ].join("\n"),
+    iframe: `<iframe src="${frame}" title="pelscope" loading="lazy" width="100%" height="${FRAME_HEIGHT}" frameborder="0"></iframe>`,
+  };
 }
 
 function variantsOf({ client, variants, later }: SavedComparison): string {
   const before = client === DEFAULT_CLIENT ? [] : [`:client ${JSON.stringify(client)}`];
   const after = later.map((input) => (typeof input === "number" ? `:advance ${input}ms` : input));
-  const scripts = variants.map(({ script }) =>
-    [...before, script, ...after]
+  const scripts = variants.map(({ script, server }) =>
+    [server ? `:server ${server}` : "", ...before, script, ...after]
       .join("\n")
       .trim()
       .replace(/\n\s*\n/g, "\n"),

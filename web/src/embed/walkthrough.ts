@@ -1,108 +1,102 @@
-import type { Lang, Playground, Steps } from "pelscope";
-import type { Change } from "../components/model.js";
+import type { Lang, Playground } from "pelscope";
+import { Walk } from "pelscope/example/walk";
 import { DEFAULT_CLIENT, Session } from "../components/session.js";
-import { type Command, commandsSince, isError, type Plan, plan } from "./plan.js";
 
 /** A reader's way through an author's script, between whose steps they may type their own. */
 export class Walkthrough {
   readonly session: Session;
-  script = "";
-  plan: Plan = { commands: [], notices: [] };
-  /** Whether each of the author's commands gave an error when it last ran. */
-  readonly failed: boolean[] = [];
+  /** The author's script, as the engine has read it. */
+  author: Walk;
   /** The state after the set-up. */
   #base: Playground;
-  /** The position after each of the author's commands that the history holds. */
-  #marks: number[] = [];
-  #last = { position: 0, branch: 0 };
+  /** A newer state than the session's, which waits until somebody looks. */
+  #unseen: Playground | undefined;
 
   /** It owns `base`, which speaks `lang`. */
   constructor(base: Playground, lang: Lang) {
     this.#base = base;
     this.session = new Session(base.fork(), lang);
-    this.session.subscribe((change) => this.#follow(change));
+    this.author = new Walk("", base);
+  }
+
+  get playground(): Playground {
+    return this.#unseen ?? this.session.playground;
   }
 
   /** How many of the author's commands have run. */
   get done(): number {
-    const { position } = this.#last;
-    return this.#marks.findLastIndex((mark) => mark <= position) + 1;
+    return this.session.attempt(() => this.author.done(this.playground)) ?? 0;
   }
 
   get total(): number {
-    return this.plan.commands.length;
+    return this.author.places.length;
   }
 
   /** Starts afresh from the set-up, with this script. */
   open(script: string): void {
-    const { session } = this;
-    const old = session.playground;
-    this.script = script;
-    this.plan = { commands: [], notices: [] };
-    this.#marks = [];
-    session.pause();
-    session.floor = this.#base.position;
-    session.client = DEFAULT_CLIENT;
-    session.replace(this.#base.fork());
-    session.attempt(() => {
-      old.free();
-      this.plan = plan(this.#base, script);
-    });
+    this.#unseen?.free();
+    this.#unseen = this.#base.fork();
+    this.session.client = DEFAULT_CLIENT;
+    this.#read("");
+    this.show();
+    this.session.attempt(() => this.#read(script));
   }
 
   /** Goes forwards or back, to where `count` of the author's commands have run. */
   goTo(count: number): void {
-    if (count < this.done) this.session.seek(this.#marks[count - 1] ?? this.session.floor);
-    for (const command of this.plan.commands.slice(this.done, count)) {
-      const steps = this.#take(command);
-      if (!steps) return;
-      this.failed[this.#marks.length] = steps.some(isError);
-      this.#marks.push(this.session.playground.position);
+    const { session, author, done } = this;
+    if (count < done) session.perform((playground) => author.goTo(playground, count));
+    // One at a time, so that the host page hears of each.
+    for (let next = done + 1; next <= Math.min(count, this.total); next++) {
+      if (!session.perform((playground) => author.goTo(playground, next))) return;
     }
   }
 
-  /** Moves to a new base, and takes the same steps from there. */
+  /** Moves to a new base, and takes the same steps from there. Nothing is drawn until `show`. */
   rebase(base: Playground): void {
-    const { playground, floor, client } = this.session;
-    const taken = commandsSince(playground, floor);
-    const marks = new Set(this.#marks);
+    const next = base.fork();
+    this.session.attempt(() => this.author.moveTo(next, this.playground));
     this.#base.free();
-    this.#base = base;
-    this.open(this.script);
-    taken.forEach((command, index) => {
-      if (marks.has(floor + index + 1)) this.goTo(this.done + 1);
-      else this.#take(command);
-    });
-    this.session.setClient(client);
+    this.#unseen?.free();
+    [this.#base, this.#unseen] = [base, next];
+  }
+
+  /** Brings the session up to date, and says whether it was behind. */
+  show(): boolean {
+    const [session, unseen] = [this.session, this.#unseen];
+    if (!unseen) return false;
+    const old = session.playground;
+    this.#unseen = undefined;
+    session.pause();
+    session.floor = this.#base.position;
+    session.replace(unseen);
+    session.attempt(() => old.free());
+    return true;
   }
 
   /** A new playground, in which the rest of the author's commands have run too. */
   ending(): Playground {
-    const ending = new Session(this.session.playground.fork());
-    for (const command of this.plan.commands.slice(this.done)) this.#take(command, ending);
-    return ending.playground;
+    const ending = this.playground.fork();
+    this.session.attempt(() => this.author.goTo(ending));
+    return ending;
   }
 
   async setLang(lang: Lang): Promise<void> {
-    await Promise.all([this.#base.setLang(lang), this.session.setLang(lang)]);
+    await Promise.all([this.#base, this.#unseen, this.session].map((it) => it?.setLang(lang)));
+    // The notices are in the language in which the script was read.
+    this.session.attempt(() => this.#read(this.author.script));
   }
 
   free(): void {
-    this.session.attempt(() => this.#base.free());
+    this.session.attempt(() => {
+      for (const owned of [this.#base, this.#unseen, this.author]) owned?.free();
+    });
     this.session.free();
   }
 
-  #take({ line, client }: Command, session: Session = this.session): Steps | undefined {
-    session.client = client ?? session.client;
-    return session.run(line);
-  }
-
-  /** Marks go when their steps leave the history. */
-  #follow({ type }: Change): void {
-    if (type === "view" || type === "error") return;
-    const { position, branch } = this.session.overview;
-    if (type !== "history") this.#marks.length = this.done;
-    else if (branch !== this.#last.branch) this.#marks = [];
-    this.#last = { position, branch };
+  #read(script: string): void {
+    const old = this.author;
+    this.author = new Walk(script, this.#base);
+    old.free();
   }
 }

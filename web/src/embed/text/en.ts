@@ -6,6 +6,9 @@ export default {
   toStart: "Back to the start",
   runToLine: (line: number) => `Run to line ${line}`,
   progress: (done: number, total: number) => `${done} of ${total}`,
+  copy: "Copy",
+  copyCommands: "Copy the commands, without prompts or replies",
+  copied: "Copied",
   edit: "Edit",
   cancel: "Cancel",
   apply: "Run script",
@@ -15,6 +18,8 @@ export default {
   atLine: (line: number, text: string) => `Line ${line}: ${text}`,
   howRead: "How the script was read",
   setupFailed: (text: string) => `The hidden set-up went wrong: ${text}`,
+  unknownOption: (name: string) => `There is no option "${name}".`,
+  badValue: (name: string, value: string, choices: string) => `${name} cannot be "${value}". Use ${choices}.`,
   nothingToCompare: "The last command has no modes to compare.",
   trapped: "The engine has stopped. Reset starts it again.",
 };

@@ -8,6 +8,9 @@ export default {
   toStart: "回到开头",
   runToLine: (line: number) => `运行到第 ${line} 行`,
   progress: (done: number, total: number) => `${done} / ${total}`,
+  copy: "复制",
+  copyCommands: "复制命令，不含提示符和回复",
+  copied: "已复制",
   edit: "编辑",
   cancel: "取消",
   apply: "运行脚本",
@@ -17,6 +20,8 @@ export default {
   atLine: (line: number, text: string) => `第 ${line} 行：${text}`,
   howRead: "脚本是如何解读的",
   setupFailed: (text: string) => `隐藏的准备步骤出错：${text}`,
+  unknownOption: (name: string) => `没有名为“${name}”的选项。`,
+  badValue: (name: string, value: string, choices: string) => `${name} 不能是“${value}”。可用的值：${choices}。`,
   nothingToCompare: "最后一条命令没有可对比的模式。",
   trapped: "引擎已停止。点击“重置”可重新启动。",
 } satisfies typeof en;
