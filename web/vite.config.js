@@ -4,13 +4,18 @@ import { plainImports, smallEngine, unindentTemplates } from "./vite-plugins.js"
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
-// The first versions with light-dark(), which the themes rest on.
-const target = ["chrome123", "firefox120", "safari17.5"];
+// The first versions with both light-dark(), which the themes rest on, and popovers.
+const target = ["chrome123", "firefox125", "safari17.5"];
+
+const alias = [
+  { find: /^pelscope$/, replacement: path("../pkg/src/index.ts") },
+  { find: /^pelscope\/(.+)$/, replacement: path("../pkg/src/$1.ts") },
+];
 
 /** What pelscope.js imports once an embed nears the screen. */
 const LAZY = {
   element: path("src/embed/embed.ts"),
-  lesson: path("src/lessons/lesson.ts"),
+  lesson: path("src/embed/lesson.ts"),
   engine: path("../pkg/src/load.ts"),
 };
 
@@ -31,6 +36,7 @@ const loaderScript = {
       configFile: false,
       logLevel: "warn",
       plugins: [toChunk],
+      resolve: { alias },
       build: {
         target,
         write: false,
@@ -45,12 +51,7 @@ const loaderScript = {
 export default defineConfig({
   base: "./",
   plugins: [loaderScript, smallEngine, plainImports, unindentTemplates],
-  resolve: {
-    alias: [
-      { find: /^pelscope$/, replacement: path("../pkg/src/index.ts") },
-      { find: /^pelscope\/(.+)$/, replacement: path("../pkg/src/$1.ts") },
-    ],
-  },
+  resolve: { alias },
   worker: { format: "es" },
   build: {
     target,

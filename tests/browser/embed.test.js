@@ -106,7 +106,9 @@ test("a line that cannot be read is named", async (t) => {
 test("each command is marked as run or failed, and a reply that names one is not", async (t) => {
   const [failing, working] = [`> ${CREATE}`, `> ${CREATE} MKSTREAM`];
   const reply = "(error) ERR The XGROUP subcommand requires the key to exist.";
-  const embed = await ready(await host(t, tag("autorun", `${failing}\n${reply}\n${working}\nOK`)));
+  const embed = await ready(await host(t, tag("", `${failing}\n${reply}\n${working}\nOK`)));
+  await press(embed, "Run all");
+  await embed.getByText("2 of 2").waitFor();
   assert.deepEqual(await embed.locator(".line.failed").allInnerTexts(), [failing]);
   assert.deepEqual(await embed.locator(".line.ran").allInnerTexts(), [working]);
 });

@@ -87,7 +87,9 @@ function elementsIn(node: Node, languages: string[], isMarked = false): Element[
   const isNamed = (it: Node) =>
     classesOf(it as BlockNode)
       .split(/\s+/)
-      .some((name) => languages.some((it) => name === `language-${it}` || name === `highlight-${it}`));
+      .some((name) =>
+        languages.some((it) => name === `language-${it}` || name === `highlight-${it}`),
+      );
   if (node.nodeName === "pel-scope") return [node as Element];
   if (node.nodeName === "pre") {
     return isMarked || isNamed(node) || descendants(node).some(isNamed) ? [node as Element] : [];
@@ -104,7 +106,8 @@ function splitMarkdown(text: string) {
     if (!map || (type !== "fence" && type !== "code_block")) continue;
     lines.fill("", ...map);
     const language = /^[\s{.]*([\w-]*)/.exec(info)?.[1] ?? "";
-    if (type === "fence") fences.push({ language, line: map[0] + 1, block: source(content, map[0] + 2, "plain") });
+    if (type === "fence")
+      fences.push({ language, line: map[0] + 1, block: source(content, map[0] + 2, "plain") });
   }
   return { fences, html: lines.join("\n").replace(/(`+)[^`\n]*<[^`\n]*\1/g, "") };
 }

@@ -8,7 +8,8 @@ import { Playground } from "../playground.js";
 import type { Example, Source } from "./find.js";
 
 /** What HTML and site frameworks allow on any element. */
-const GENERAL_ATTRIBUTE = /^(class|style|title|hidden|slot|dir|role|tabindex)$|^(data|aria|v)-|^(on|[:@])/;
+const GENERAL_ATTRIBUTE =
+  /^(class|style|title|hidden|slot|dir|role|tabindex)$|^(data|aria|v)-|^(on|[:@])/;
 
 /** A fault, with the line of the file that it is on. */
 export interface Finding {
@@ -43,12 +44,20 @@ function attributeFindings(example: Example, get: GetAttribute): Finding[] {
   const lang = get("lang");
   const bad = [
     ...badValues(get),
-    ...(lesson === null || ids.includes(lesson) ? [] : [{ name: "lesson", value: lesson, choices: ids }]),
-    ...(!lang || /^(en|zh)\b/i.test(lang) ? [] : [{ name: "lang", value: lang, choices: ["en", "zh-CN"] }]),
+    ...(lesson === null || ids.includes(lesson)
+      ? []
+      : [{ name: "lesson", value: lesson, choices: ids }]),
+    ...(!lang || /^(en|zh)\b/i.test(lang)
+      ? []
+      : [{ name: "lang", value: lang, choices: ["en", "zh-CN"] }]),
   ];
   return [
-    ...unknown.map((name) => at(name, `There is no attribute "${name}". Use ${ATTRIBUTES.join(", ")} or id.`)),
-    ...bad.map(({ name, value, choices }) => at(name, `${name} cannot be "${value}". Use ${choices.join(", ")}.`)),
+    ...unknown.map((name) =>
+      at(name, `There is no attribute "${name}". Use ${ATTRIBUTES.join(", ")} or id.`),
+    ),
+    ...bad.map(({ name, value, choices }) =>
+      at(name, `${name} cannot be "${value}". Use ${choices.join(", ")}.`),
+    ),
   ];
 }
 
@@ -82,7 +91,8 @@ export async function judge(examples: Example[], server: string | undefined): Pr
   for (const example of examples) {
     const { attributes, script, setup, id, line } = example;
     const usual = attributes.has("continues") ? undefined : server;
-    const get: GetAttribute = (name) => attributes.get(name) ?? (name === "server" ? usual : null) ?? null;
+    const get: GetAttribute = (name) =>
+      attributes.get(name) ?? (name === "server" ? usual : null) ?? null;
     const ending: (typeof endings)[number] = { id, isLesson: get("lesson") !== null };
     findings.push(...attributeFindings(example, get));
     try {

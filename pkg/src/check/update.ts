@@ -3,7 +3,8 @@ import type { Finding } from "./judge.js";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;" };
 /** A remark after a reply of one line. */
-const REMARK = /^\s*(?:"(?:[^"\\]|\\.)*"|\(integer\) \S+|\(nil\)|\w+)(\s+(?:#|\/\/|<<|&lt;&lt;).*)$/;
+const REMARK =
+  /^\s*(?:"(?:[^"\\]|\\.)*"|\(integer\) \S+|\(nil\)|\w+)(\s+(?:#|\/\/|<<|&lt;&lt;).*)$/;
 
 const leadingSpace = (line: string): number => line.length - line.trimStart().length;
 
@@ -26,7 +27,10 @@ export function update(text: string, findings: Finding[]): string {
     const margin = /^[\s>]*/.exec(parts[first])?.[0] ?? "";
     const prefix = margin.slice(0, margin.length - alignment);
     const closing = (isHtml && /<\/.*/.exec(parts[last])?.[0]) || "";
-    const remark = first === last ? REMARK.exec(parts[last].slice(margin.length, parts[last].length - closing.length))?.[1] : "";
+    const remark =
+      first === last
+        ? REMARK.exec(parts[last].slice(margin.length, parts[last].length - closing.length))?.[1]
+        : "";
     const spelt = isHtml ? actual.replace(/[&<]/g, (mark) => ENTITIES[mark]) : actual;
     const lines = spelt.split("\n").map((line) => prefix + line);
     parts.splice(first, last - first + 1, lines.join(parts[first - 1]) + (remark ?? "") + closing);

@@ -21,7 +21,11 @@ const SERVER_LINE = /^:server (\S+)\s*/;
  * What the `compare` attribute asks for, once the script has run from `floor`. With no variants
  * given, the script's last command is tried in each of its modes, if it has any.
  */
-export function compared(playground: Playground, floor: number, given: string): Compared | undefined {
+export function compared(
+  playground: Playground,
+  floor: number,
+  given: string,
+): Compared | undefined {
   const { position, view } = playground;
   if (given.trim()) return { variants: readVariants(given.trim()), position, client: "main" };
   const last = position > floor ? playground.step(position - 1) : undefined;

@@ -1,9 +1,9 @@
 import type { Lang, Playground, Steps } from "pelscope";
-import { langOf } from "../components/translations.js";
 import { readBlock } from "pelscope/example/block";
+import { ATTRIBUTES, type Attribute, continued } from "pelscope/example/options";
+import { langOf } from "../components/translations.js";
 import css from "./element.css?inline";
 import type { Embed } from "./embed.js";
-import { ATTRIBUTES, type Attribute, continued } from "pelscope/example/options";
 
 /** `pel-scope`'s `state` attribute. */
 type State = "waiting" | "loading" | "ready" | "failed";

@@ -5,12 +5,12 @@ import { icon, iconButton } from "../components/icons.js";
 import { noteView, warningView } from "../components/transcript.js";
 import { loadTranslations } from "../components/translations.js";
 import "../components/workspace.js";
+import { badValues, type Start } from "pelscope/example/rules";
 import { styles } from "../styles/index.js";
 import own from "./embed.css?inline";
 import { Example } from "./example.js";
 import { listing, showNext } from "./listing.js";
 import { type Context, startOf } from "./start.js";
-import { badValues, type Start } from "pelscope/example/rules";
 import { type Text, texts } from "./text/index.js";
 
 const USUAL_PANELS = "console clock stream pending life";
@@ -33,7 +33,10 @@ export async function createEmbed(context: Context): Promise<Embed> {
 /** What a loaded `<pel-scope>` shows: the script with its controls, and then the panels. */
 export class Embed extends LitElement {
   static override styles = styles(own);
-  static override properties: PropertyDeclarations = { editing: { state: true }, copied: { state: true } };
+  static override properties: PropertyDeclarations = {
+    editing: { state: true },
+    copied: { state: true },
+  };
   declare editing: boolean;
   declare copied: boolean;
   readonly example: Example;
@@ -87,7 +90,10 @@ export class Embed extends LitElement {
     const stepping = compare === null && !comparison && walk.total > 0;
     // The console lists the commands that have run, so an embed that ran them all need not.
     const isInConsole =
-      stepping && walk.done === walk.total && panels.includes("console") && this.#context.host.hasAttribute("autorun");
+      stepping &&
+      walk.done === walk.total &&
+      panels.includes("console") &&
+      this.#context.host.hasAttribute("autorun");
     const script = walk.author.script && !isInConsole ? listing(t, walk, stepping) : nothing;
     return html`
       <div class="frame card" lang=${model.lang} @pel-compare=${this.#compare}>
@@ -172,7 +178,9 @@ export class Embed extends LitElement {
     const read = notes(false);
     return [
       model.trapped ? warningView(t.trapped) : nothing,
-      compare !== null && !comparison ? warningView(refusal?.message ?? t.nothingToCompare) : nothing,
+      compare !== null && !comparison
+        ? warningView(refusal?.message ?? t.nothingToCompare)
+        : nothing,
       host.unknownOptions.map((name) => warningView(t.unknownOption(name))),
       badValues((name) => host.getAttribute(name)).map(({ name, value, choices }) =>
         warningView(t.badValue(name, value, choices.join(", "))),

@@ -97,8 +97,6 @@ export class Example {
     this.#changed();
   }
 
-  
-
   async link(): Promise<string> {
     const { host, ownUrl } = this.#context;
     const { playground } = this.walk.session;

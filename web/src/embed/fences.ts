@@ -14,7 +14,10 @@ export function setAttributes(element: Element, values: Map<string, string>): vo
 export function wrapFences(languages: string[], defaults: URLSearchParams): void {
   // Sphinx says `highlight-`, and the others `language-`.
   const selector = languages
-    .flatMap((language) => [`.language-${CSS.escape(language)}`, `.highlight-${CSS.escape(language)}`])
+    .flatMap((language) => [
+      `.language-${CSS.escape(language)}`,
+      `.highlight-${CSS.escape(language)}`,
+    ])
     .map((name) => `pre ${name}, pre${name}, ${name} pre`)
     .join();
   const wrapAll = (): void => {
@@ -37,7 +40,10 @@ function warnOfBrokenFence(code: Element, languages: string[]): void {
   const [, language] = /^(\S+) \w+=.*\n/.exec(code.textContent) ?? [];
   if (!languages.includes(language) || warned.has(code)) return;
   warned.add(code);
-  console.warn("pelscope: this site's Markdown did not read a fence's options. See hosts.md.", code);
+  console.warn(
+    "pelscope: this site's Markdown did not read a fence's options. See hosts.md.",
+    code,
+  );
 }
 
 function wrap(pre: Element, defaults: Map<string, string>): void {

@@ -19,7 +19,8 @@ export default {
   howRead: "How the script was read",
   setupFailed: (text: string) => `The hidden set-up went wrong: ${text}`,
   unknownOption: (name: string) => `There is no option "${name}".`,
-  badValue: (name: string, value: string, choices: string) => `${name} cannot be "${value}". Use ${choices}.`,
+  badValue: (name: string, value: string, choices: string) =>
+    `${name} cannot be "${value}". Use ${choices}.`,
   nothingToCompare: "The last command has no modes to compare.",
   trapped: "The engine has stopped. Reset starts it again.",
 };

@@ -21,7 +21,8 @@ export default {
   howRead: "脚本是如何解读的",
   setupFailed: (text: string) => `隐藏的准备步骤出错：${text}`,
   unknownOption: (name: string) => `没有名为“${name}”的选项。`,
-  badValue: (name: string, value: string, choices: string) => `${name} 不能是“${value}”。可用的值：${choices}。`,
+  badValue: (name: string, value: string, choices: string) =>
+    `${name} 不能是“${value}”。可用的值：${choices}。`,
   nothingToCompare: "最后一条命令没有可对比的模式。",
   trapped: "引擎已停止。点击“重置”可重新启动。",
 } satisfies typeof en;

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { writeLinkIfShort } from "pelscope/link";
 import { Playground } from "pelscope/playground";
 import type { Comparison } from "../../compare/comparison.js";
-import { snippets } from "../../embed/snippets.js";
+import { type Snippets, snippets } from "../../embed/snippets.js";
 import { saveHistory } from "../files.js";
 import { OWN } from "../page.js";
 import { Dialog } from "./dialog.js";
@@ -20,11 +20,10 @@ function keysIn(playground: Playground, comparison: Comparison | undefined): str
   return [...new Set(all.flatMap((one) => Playground.engineOf(one).keysNamed(KEYS_LISTED + 1)))];
 }
 
-interface Shared {
+interface Shared extends Snippets {
   keys: string[];
   link: string;
-  element: string;
-  iframe: string;
+
   comparing: boolean;
   /** The link has a comparison that is not on screen, whose data is easy to forget. */
   hasUnseen: boolean;
@@ -58,7 +57,10 @@ export class ShareDialog extends Dialog {
       keys: keysIn(playground, included),
       comparing,
       hasUnseen: !comparing && work.comparison !== undefined,
-      ...(await snippets({ ...work, comparison })),
+      ...(await snippets(
+        comparison && included ? included.base.playground : playground,
+        comparison,
+      )),
     };
   }
 
@@ -80,7 +82,7 @@ export class ShareDialog extends Dialog {
       </section>`;
   }
 
-  #ready({ keys, link, element, iframe, comparing, hasUnseen }: Shared): TemplateResult {
+  #ready({ keys, link, fence, element, iframe, comparing, hasUnseen }: Shared): TemplateResult {
     const text = this.text.share;
     const listed = keys.slice(0, KEYS_LISTED).join(", ") + (keys.length > KEYS_LISTED ? ", …" : "");
     return html`
@@ -95,6 +97,8 @@ export class ShareDialog extends Dialog {
         <h3>${text.embed}</h3>
         <p class="muted">${comparing ? text.embedsComparison : text.embedsSteps}</p>
         ${this.copyable(text.element, element, 4)}
+        <p class="muted">${text.fenceAbout}</p>
+        ${this.copyable(text.fence, fence, 3)}
         <p class="muted">${text.iframeAbout}</p>
         ${this.copyable(text.iframe, iframe, 1)}
       </section>`;

@@ -25,6 +25,8 @@ export default {
     embedsSteps: "The steps so far, as a live example:",
     embedsComparison: "This comparison, as a live example:",
     element: "Element",
+    fenceAbout: "Or, in Markdown, on a site that loads pelscope.js?fences=redis:",
+    fence: "Code block",
     iframeAbout: "Or, where a site allows no scripts:",
     iframe: "Iframe",
   },

@@ -23,6 +23,8 @@ export default {
     embedsSteps: "把目前为止的步骤作为可运行的示例：",
     embedsComparison: "把这个对比作为可运行的示例：",
     element: "元素",
+    fenceAbout: "在加载了 pelscope.js?fences=redis 的网站上，可在 Markdown 中改用：",
+    fence: "代码块",
     iframeAbout: "如果网站不允许脚本，可改用：",
     iframe: "内嵌框架",
   },
