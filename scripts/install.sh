@@ -68,11 +68,11 @@ from_conda_or_cargo() {
   if has micromamba; then from_conda "$1-$2" "$1=$2"; else from_cargo "$1" "$2" "$1"; fi
 }
 
+# These two also take other packages after those.
 from_npm() {
-  into "$1-$2" npm install --prefix "$CACHE/$1-$2" "$1@$2"
+  into "${1##*/}-$2" npm install --prefix "$CACHE/${1##*/}-$2" "$1@$2" "${@:3}"
 }
 
-# It also takes other packages after those.
 from_pip() {
   cached "$1-$2" || python3 -c "import ensurepip" 2>/dev/null || debian python3-venv
   into "$1-$2" make_venv "$CACHE/$1-$2" "$1==$2" "${@:3}"

@@ -3,10 +3,13 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { CLI, folderWith, ROOT } from "../support.js";
+import { CLI, examples, folderWith, ROOT } from "../support.js";
 
 function pelscope(cwd, ...args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, "check", ...args], { cwd, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, "check", ...args], {
+    cwd,
+    encoding: "utf8",
+  });
   const places = stdout.match(/^\S+:\d+(?=:)/gm) ?? [];
   return { status, stdout, stderr, places };
 }
@@ -17,13 +20,21 @@ const DELIVER = `XADD s 1-0 f v\nXGROUP CREATE s g 0\nXREADGROUP GROUP g alice S
 
 /** The numbers of the lines that end in the comment `fault`. */
 function marked(name, text) {
-  return text.split("\n").flatMap((line, at) => (/fault( -->)?$/.test(line) ? `${name}:${at + 1}` : []));
+  return text
+    .split("\n")
+    .flatMap((line, at) => (/fault( -->)?$/.test(line) ? `${name}:${at + 1}` : []));
 }
 
 test("this project's manual is right", () => {
   const { status, stdout, stderr } = pelscope(ROOT, "README.md", "docs");
   assert.equal(status, 0, stdout);
   assert.match(stderr, /Checked [1-9]\d* examples/);
+  // These stand in code blocks, for readers to copy.
+  const quoted = check({
+    "a.html": examples("embedding", "html").join(""),
+    "b.md": examples("hosts", "markdown").join(""),
+  });
+  assert.equal(quoted.status, 0, quoted.stdout);
 });
 
 test("it allows for IDs, times and an older server's replies", () => {
@@ -98,7 +109,11 @@ PONG
 &gt; XLEN s # fault
 (integer) 2
 </code></pre>`;
-  const { status, places, stdout } = check({ "a.md": page, "in/b.html": html, "c.txt": fence("X") });
+  const { status, places, stdout } = check({
+    "a.md": page,
+    "in/b.html": html,
+    "c.txt": fence("X"),
+  });
   assert.deepEqual(places, [...marked("a.md", page), ...marked("in/b.html", html)], stdout);
   assert.equal(status, 1);
 });
@@ -114,7 +129,8 @@ test("--server is the server of examples that name none", () => {
 
 test("a wrong call or an unreadable file gives status 2", () => {
   const folder = folderWith({ "a.md": Buffer.from([0xff, 0xfe, 0x41, 0]) });
-  for (const args of [[], ["a.md"], ["missing.md"]]) assert.equal(pelscope(folder, ...args).status, 2);
+  for (const args of [[], ["a.md"], ["missing.md"]])
+    assert.equal(pelscope(folder, ...args).status, 2);
 });
 
 test("--update rewrites the replies that differ, and no other byte", () => {
@@ -131,7 +147,10 @@ test("--update rewrites the replies that differ, and no other byte", () => {
     assert.equal(pelscope(folder, "link.md").places.length, 3);
     assert.equal(pelscope(folder, "link.md", "--update").status, 0);
     assert.equal(readFileSync(file, "utf8"), right.replaceAll("\n", ending));
-    assert.deepEqual([statSync(file).mode & 0o777, readdirSync(join(folder, "real"))], [0o640, ["a.md"]]);
+    assert.deepEqual(
+      [statSync(file).mode & 0o777, readdirSync(join(folder, "real"))],
+      [0o640, ["a.md"]],
+    );
   }
 });
 

@@ -25,25 +25,9 @@ export function wrapFences(languages: string[], defaults: URLSearchParams): void
       const pre = found.closest("pre");
       if (pre && !pre.closest("pel-scope, .linenos")) wrap(pre, gather(defaults));
     }
-    document.querySelectorAll("p > code:only-child").forEach((code) => {
-      warnOfBrokenFence(code, languages);
-    });
   };
   new MutationObserver(wrapAll).observe(document, { childList: true, subtree: true });
   wrapAll();
-}
-
-const warned = new WeakSet<Element>();
-
-/** MkDocs makes inline code of a fence whose options it does not know, such as a title. */
-function warnOfBrokenFence(code: Element, languages: string[]): void {
-  const [, language] = /^(\S+) \w+=.*\n/.exec(code.textContent) ?? [];
-  if (!languages.includes(language) || warned.has(code)) return;
-  warned.add(code);
-  console.warn(
-    "pelscope: this site's Markdown did not read a fence's options. See hosts.md.",
-    code,
-  );
 }
 
 function wrap(pre: Element, defaults: Map<string, string>): void {
