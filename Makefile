@@ -81,7 +81,7 @@ test-redis: build
 	$(WITH) rust node servers -- $(NODE_TEST) tests/redis/*.test.js
 
 bench: build
-	$(WITH) node browsers redis peers -- node tests/bench/run.js
+	$(WITH) node browsers servers peers -- node tests/bench/run.js
 
 fuzz:
 	$(WITH) rust fuzz -- tests/fuzz/run

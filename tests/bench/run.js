@@ -2,7 +2,16 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 
-const SECTIONS = ["throughput", "scaling", "shapes", "memory", "features", "socket", "browser"];
+const SECTIONS = [
+  "throughput",
+  "scaling",
+  "shapes",
+  "memory",
+  "features",
+  "incident",
+  "socket",
+  "browser",
+];
 const chosen = process.argv.slice(2);
 
 if (chosen.length === 1) {

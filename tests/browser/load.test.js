@@ -39,7 +39,7 @@ test("the key and the clock come from the paste, and the clock can be changed", 
   const time = '127.0.0.1:6379> TIME\n1) "1798913020"\n2) "98000"\n';
   const asked = "127.0.0.1:6379> XINFO STREAM jobs FULL COUNT 0\n";
   const { page, load } = await pasted(t, asked + recorded("resp2") + time);
-  await expectText(load, /jobs: 11 entries.*clock comes from the pasted TIME reply/s);
+  await expectText(load, /jobs: 11 entries.*answers as Redis 7.0/s);
   await checkAccessibility(page);
   const clock = load.getByLabel("Clock");
   assert.equal(await clock.getAttribute("placeholder"), "1798913020098");
@@ -60,9 +60,9 @@ test("the key and the clock come from the paste, and the clock can be changed", 
 test("a reply that is cut short or corrupted is named, not loaded, and not wiped", async (t) => {
   const { page, load, reply } = await pasted(t, "");
   for (const [text, cause] of [
-    [recorded("count-10"), /shows 10 of 11 entries/],
+    [recorded("json").slice(0, 500), /ends before the reply does/],
     [recorded("json").replace("mug-2", "mug\ufffd"), /Paste the terminal form/],
-    ["", /No reply/],
+    ["", /No capture was found/],
   ]) {
     await reply.fill(text);
     await button(load, "Load").click();

@@ -1,9 +1,11 @@
 import { html, LitElement, nothing, type TemplateResult } from "lit";
 import { cache } from "lit/directives/cache.js";
 import type { Lang } from "pelscope";
+import { Playground } from "pelscope/playground";
 import { define } from "../components/element.js";
 import type { Request } from "../components/events.js";
 import { iconButton } from "../components/icons.js";
+import type { Session } from "../components/session.js";
 import { loadTranslations } from "../components/translations.js";
 import "../components/more-panels.js";
 import "../components/workspace.js";
@@ -34,6 +36,7 @@ export class AppElement extends LitElement {
   #lang: Lang = preferredLang();
   #state: PageState | undefined;
   #failure: string | undefined;
+  #diagnosis: Promise<void> | undefined;
   readonly #tabs = new Map<Tab, "loading" | "ready">([["playground", "ready"]]);
 
   get #text(): Text {
@@ -101,12 +104,25 @@ export class AppElement extends LitElement {
     else if (tab === "playground")
       shown = html`
         <pel-workspace .session=${session} fill comparable searchable>
-          <pel-choices slot="intro" .session=${session}></pel-choices>
+          ${this.#guides(session)}
         </pel-workspace>`;
     return html`
       ${cache(shown)}
       ${ready("lessons") ? html`<pel-lessons ?hidden=${tab !== "lessons"} .language=${lang} .route=${routes.lessons ?? ""}></pel-lessons>` : nothing}
       ${ready("simulate") ? html`<pel-simulate ?hidden=${tab !== "simulate"} .language=${lang} .route=${routes.simulate ?? ""}></pel-simulate>` : nothing}`;
+  }
+
+  /** A real stream gets its findings and its repair in place of the learner's choices. */
+  #guides(session: Session): TemplateResult {
+    if (!session.attempt(() => Playground.engineOf(session.playground).isLoaded)) {
+      return html`<pel-choices slot="intro" .session=${session}></pel-choices>`;
+    }
+    this.#diagnosis ??= this.#download(async () => {
+      await import("../diagnose/index.js");
+    });
+    return html`
+      <pel-findings slot="findings" .session=${session}></pel-findings>
+      <pel-repair slot="intro" .session=${session}></pel-repair>`;
   }
 
   #message({ text, warning, action }: Message, canDismiss = true): TemplateResult {

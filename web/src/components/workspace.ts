@@ -1,6 +1,7 @@
 import { html, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { GroupView } from "pelscope";
+import type { PendingSearchElement } from "../search/search.js";
 import { styles } from "../styles/index.js";
 import "./clock.js";
 import "./console.js";
@@ -34,6 +35,15 @@ export class WorkspaceElement extends SessionElement {
 
   async fillPrompt(text: string): Promise<void> {
     await (await this.#console())?.fillPrompt(text);
+  }
+
+  /** A group's searchable PEL, brought on show if it was not. */
+  async searchOf(group: string): Promise<PendingSearchElement | undefined> {
+    const all = this.session.stream?.groups ?? [];
+    this.allGroups ||= all.findIndex(({ name }) => name === group) >= GROUPS_AT_FIRST;
+    await this.updateComplete;
+    const tables = this.renderRoot.querySelectorAll<PendingSearchElement>("pel-pending-search");
+    return [...tables].find((table) => table.group === group);
   }
 
   async focusPrompt(): Promise<void> {

@@ -9,7 +9,7 @@ import { styles } from "../styles/index.js";
 import own from "./search.css?inline";
 import { texts } from "./text/index.js";
 
-type Filter = Omit<PendingQuery, "sort" | "descending">;
+export type Filter = Omit<PendingQuery, "sort" | "descending">;
 type Order = Pick<PendingQuery, "sort" | "descending">;
 
 const ROWS_WHEN_FILTERED = 10;
@@ -45,6 +45,20 @@ export class PendingSearchElement extends PendingElement {
   #filter: Filter | undefined;
   #order = BY_ID;
   #matches = 0;
+
+  /** Opens the form with these values, and goes there. */
+  async showOnly(values: Partial<Filter>): Promise<void> {
+    const filter = { ...EVERY_ROW, ...values };
+    this.#filter = filter;
+    this.#changed();
+    await this.updateComplete;
+    const typed = { ...filter, minIdle: filter.minIdle && filter.minIdle / 1000 };
+    for (const field of this.renderRoot.querySelectorAll<HTMLInputElement>("form [name]")) {
+      field.value = String(typed[field.name as keyof Filter] ?? "");
+    }
+    this.renderRoot.querySelector("h2")?.focus({ preventScroll: true });
+    this.scrollIntoView({ block: "nearest" });
+  }
 
   get #query(): PendingQuery {
     return { ...(this.#filter ?? EVERY_ROW), ...this.#order };

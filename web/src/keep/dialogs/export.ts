@@ -1,5 +1,5 @@
-import { html, type TemplateResult } from "lit";
-import { exportShell } from "pelscope/rebuild";
+import { html, nothing, type TemplateResult } from "lit";
+import { Playground } from "pelscope/playground";
 import { download, saveHistory } from "../files.js";
 import { Dialog } from "./dialog.js";
 
@@ -10,10 +10,9 @@ export class ExportDialog extends Dialog {
   protected body(): TemplateResult {
     const text = this.text.export;
     const { playground } = this.keeper.page.session;
-    const saveShell = async () => {
-      const soFar = playground.saveHeader() + playground.saveSteps(0, playground.position);
-      download("rebuild.sh", [await exportShell(soFar)]);
-    };
+    const engine = Playground.engineOf(playground);
+    const server = new Map(engine.servers()).get(playground.server) ?? "";
+    const saveShell = async () => download("rebuild.sh", [engine.exportShell()]);
     return html`
       <section>
         <h3>${text.script}</h3>
@@ -21,10 +20,11 @@ export class ExportDialog extends Dialog {
         <div><button @click=${() => saveHistory([playground.save()])}>${text.saveScript}</button></div>
       </section>
       <section>
-        <h3>${text.shell}</h3>
+        <h3>${text.shell(server)}</h3>
         <p class="muted">${text.shellAbout(playground.position)}</p>
         <pre>sh rebuild.sh -h localhost -p 6379</pre>
         <p class="muted">${text.shellSafety}</p>
+        ${engine.isLoaded ? html`<p class="note">${text.notRepair}</p>` : nothing}
         <div><button @click=${() => this.attempt(saveShell)}>${text.saveShell}</button></div>
       </section>
       ${this.problemView()}`;

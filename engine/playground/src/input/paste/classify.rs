@@ -95,7 +95,8 @@ fn kind_of_unknown(words: &[&[u8]]) -> Kind {
         return Reading::of(&mended).map_or(Kind::Doubtful, |it| kind_of_known(&it, true));
     }
     let prose: usize = words.iter().map(|word| prose_weight(word)).sum();
-    let is_heading = matches!(name[0], b'A'..=b'W' | b'Y' | b'Z') && !is_upper_case(name) && meant.is_none();
+    let is_heading =
+        matches!(name[0], b'A'..=b'W' | b'Y' | b'Z') && !is_upper_case(name) && meant.is_none();
     let most_prose = usize::from(is_upper_case(name) && words.len() > 3);
     if prose > most_prose || is_heading || ends_as_sentence(words[words.len() - 1]) {
         Kind::Prose

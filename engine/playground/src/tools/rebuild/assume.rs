@@ -8,7 +8,7 @@ use pelscope_redis::{Bytes, Capability, Id};
 
 use super::LoadError;
 use super::snapshot::{GroupInfo, Snapshot, StreamInfo};
-use super::state::{ConsumerTimes, DEFAULT_IDMP, GroupState, Payload, StreamState};
+use super::state::{ConsumerState, DEFAULT_IDMP, GroupState, Payload, StreamState};
 use crate::history::{Gap, GapKind, Start};
 
 /// The most that XCFGSET takes for each of its settings.
@@ -174,7 +174,7 @@ impl Assumptions<'_> {
         group: &Bytes,
         info: &GroupInfo,
         owned: &BTreeMap<&Bytes, (u64, u64)>,
-    ) -> BTreeMap<Bytes, ConsumerTimes> {
+    ) -> BTreeMap<Bytes, ConsumerState> {
         let Start { now, release } = self.start;
         let mut consumers = BTreeMap::new();
         let unlisted = owned.keys().copied().filter(|name| !info.consumers.contains_key(*name));
@@ -188,10 +188,8 @@ impl Assumptions<'_> {
             let seen = seen.max(latest).unwrap_or(now);
             let active = consumer.and_then(|it| it.active).map(|time| time.given(now).min(seen));
             let active = active.filter(|_| release.has(Capability::ActiveTime));
-            consumers.insert(
-                name.clone(),
-                ConsumerTimes { seen, active: active.or(latest.and(Some(seen))) },
-            );
+            let (active, owns_any) = (active.or(latest.and(Some(seen))), latest.is_some());
+            consumers.insert(name.clone(), ConsumerState { seen, active, owns_any });
 
             let held = consumer.and_then(|it| it.pending_count).unwrap_or(0);
             let missing = held.saturating_sub(owned.get(name).map_or(0, |(count, _)| *count));

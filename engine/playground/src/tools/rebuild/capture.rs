@@ -28,7 +28,9 @@ pub fn read(text: &str) -> Result<Snapshot, LoadError> {
     if json["format"].as_u64().ok_or(LoadError::Field("format"))? > FORMAT {
         return Err(LoadError::NewerCapture);
     }
-    let file = ReplyValue::from_json(json, Bytes::from_label, 0)?;
+    let bytes =
+        |text: &str| if text.contains('\\') { Bytes::from_label(text) } else { text.into() };
+    let file = ReplyValue::from_json(json, bytes, 0)?;
 
     let mut snapshot = Snapshot {
         key: Some(file.field("key", ReplyValue::text)?),

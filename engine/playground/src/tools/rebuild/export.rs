@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pelscope_redis::{Bytes, Key, Server, Words, cli};
+use pelscope_redis::{Bytes, Key, Server, cli};
 
 use super::plan::{self, Pace};
 use super::state::StreamState;
@@ -32,8 +32,7 @@ pub fn shell_script(server: &Server) -> Result<String, ExportError> {
     let (mut names, mut commands) = (Vec::new(), Vec::new());
     for (name, key) in server.keys().iter() {
         names.push(cli::quote(name));
-        let planned = commands_for(server, name, key)?;
-        commands.extend(planned.iter().map(|words| command_line(words.iter())));
+        commands.extend(commands_for(server, name, key)?);
     }
     if names.is_empty() {
         return Ok(NO_KEYS.into());
@@ -44,20 +43,20 @@ pub fn shell_script(server: &Server) -> Result<String, ExportError> {
     Ok(head.replace("@KEYS@", &names.join(" ")) + &commands.join("\n") + tail)
 }
 
-fn commands_for(server: &Server, name: &Bytes, key: &Key) -> Result<Vec<Words>, ExportError> {
+fn commands_for(server: &Server, name: &Bytes, key: &Key) -> Result<Vec<String>, ExportError> {
     let mut commands = Vec::new();
     if let Some(value) = key.string() {
-        commands.push(Words::of(&[b"SET", name, value]));
+        commands.push(command_line([&b"SET"[..], name, value]));
     }
     if let Some(stream) = key.stream() {
         i64::try_from(stream.entries_added()).map_err(|_| ExportError(name.clone()))?;
         let state = StreamState::of(server, stream);
         let planned = plan::commands(name, &state, server.now(), Pace::AtOnce);
-        commands.extend(planned.into_iter().map(|command| command.words));
+        commands.extend(planned.into_iter().map(|command| command.line));
     }
     if let Some(time) = key.expires_at() {
         let left = time.saturating_sub(server.now()).max(1).to_string();
-        commands.push(Words::of(&[b"PEXPIRE", name, left.as_bytes()]));
+        commands.push(command_line([&b"PEXPIRE"[..], name, left.as_bytes()]));
     }
     Ok(commands)
 }

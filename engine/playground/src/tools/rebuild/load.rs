@@ -13,7 +13,7 @@ use super::{LoadError, assume};
 use crate::base::catalogue::Catalogue;
 use crate::base::limits::CLOCK_MS;
 use crate::base::phrases::name;
-use crate::history::script::{Action, DEFAULT_START, Writer};
+use crate::history::script::{DEFAULT_START, Writer, advance_line};
 use crate::history::{Gap, GapKind, Setup, Start};
 
 const DEFAULT_KEY: &str = "stream";
@@ -199,13 +199,14 @@ fn write(key: &[u8], stream: &StreamState, end: Start, gaps: Vec<Gap>) -> String
     let mut now = commands.first().map_or(end.now, |command| command.time);
     let waits = commands.windows(2).filter(|pair| pair[0].time < pair[1].time).count();
     let setup = Setup { steps: commands.len() + waits, loaded: Some(Rc::new(gaps)) };
-    let mut writer = Writer::new(Start { now, ..end }, &setup);
-    for command in &commands {
+    let mut history = Writer::new(Start { now, ..end }, &setup).finish();
+    history.reserve(commands.iter().map(|command| command.line.len() + 1).sum());
+    for command in commands {
         if command.time > now {
-            writer.action(Action::Advance(command.time - now));
+            history.extend([&advance_line(command.time - now), "\n"]);
             now = command.time;
         }
-        writer.command(command.words.iter());
+        history.extend([&command.line, "\n"]);
     }
-    writer.finish()
+    history
 }

@@ -6,12 +6,15 @@
 use std::collections::BTreeSet;
 
 use pelscope_redis::event::Record;
-use pelscope_redis::{Bytes, Id, Words};
+use pelscope_redis::{Bytes, Id, cli};
 
 use super::PLACEHOLDER;
 use super::state::{DEFAULT_IDMP, GroupState, StreamState};
+use crate::history::script::command_line;
 
 const IDS_PER_COMMAND: usize = 100;
+/// Room for most lines.
+const LINE_BYTES: usize = 128;
 /// The [`spare_entry`] of a stream that has no other.
 const LOWEST: Id = Id { ms: 0, seq: 1 };
 
@@ -25,28 +28,41 @@ pub enum Pace {
 
 pub struct TimedCommand {
     pub time: u64,
-    pub words: Words,
+    /// As redis-cli and a stored history read it.
+    pub line: String,
 }
 
 impl TimedCommand {
-    /// Adds keywords and numbers, which are separated by spaces.
+    /// Adds keywords, which need no quoting.
     fn plain(&mut self, text: impl AsRef<str>) -> &mut Self {
-        text.as_ref().split(' ').for_each(|word| self.words.push(word.as_bytes()));
+        self.line.push(' ');
+        self.line.push_str(text.as_ref());
         self
     }
 
+    fn number(&mut self, number: u64) -> &mut Self {
+        self.plain(itoa::Buffer::new().format(number))
+    }
+
     fn data(&mut self, word: &[u8]) -> &mut Self {
-        self.words.push(word);
+        self.line.push(' ');
+        cli::push_quoted_if_needed(&mut self.line, word);
         self
     }
 
     fn ids<'a>(&mut self, ids: impl IntoIterator<Item = &'a Id>) -> &mut Self {
-        ids.into_iter().fold(self, |command, id| command.plain(id.to_string()))
+        for id in ids {
+            self.number(id.ms).line.push('-');
+            self.line.push_str(itoa::Buffer::new().format(id.seq));
+        }
+        self
     }
 }
 
 struct Planner<'a> {
-    key: &'a [u8],
+    /// Quoted, if it needs that.
+    key: &'a str,
+    placeholder: &'a str,
     now: u64,
     pace: Pace,
     commands: Vec<TimedCommand>,
@@ -55,7 +71,9 @@ struct Planner<'a> {
 /// The commands, in order of time. None comes after `now`, which is no earlier than any time in
 /// the stream. `key` must not exist.
 pub fn commands(key: &[u8], stream: &StreamState, now: u64, pace: Pace) -> Vec<TimedCommand> {
-    let mut plan = Planner { key, now, pace, commands: Vec::new() };
+    let (key, placeholder) =
+        (&cli::quote_if_needed(key), &command_line(PLACEHOLDER.map(str::as_bytes)));
+    let mut plan = Planner { key, placeholder, now, pace, commands: Vec::new() };
     let contacts = stream.consumers().map(|it| it.active.unwrap_or(it.seen).min(it.seen));
     let start = contacts.min().unwrap_or(now);
 
@@ -85,9 +103,7 @@ pub fn is_exact(stream: &StreamState) -> bool {
 
 /// The consumers that have been active but own nothing, with the time of that activity.
 fn finished_consumers(group: &GroupState) -> impl Iterator<Item = (&Bytes, u64)> {
-    let mut owners = BTreeSet::new();
-    owners.extend(group.pending.iter().filter_map(|(_, record)| record.owner.as_ref()));
-    let others = group.consumers.iter().filter(move |(name, _)| !owners.contains(name));
+    let others = group.consumers.iter().filter(|(_, consumer)| !consumer.owns_any);
     others.filter_map(|(name, consumer)| Some((name, consumer.active?)))
 }
 
@@ -112,23 +128,25 @@ impl Planner<'_> {
     }
 
     fn add(&mut self, time: u64, name: &str) -> &mut TimedCommand {
-        let index = self.commands.len();
-        self.commands.push(TimedCommand { time: self.time_for(time), words: Words::default() });
-        self.commands[index].plain(name)
+        let (index, mut line) = (self.commands.len(), String::with_capacity(LINE_BYTES));
+        line.push_str(name);
+        self.commands.push(TimedCommand { time: self.time_for(time), line });
+        &mut self.commands[index]
     }
 
     fn on_key(&mut self, time: u64, name: &str) -> &mut TimedCommand {
         let key = self.key;
-        self.add(time, name).data(key)
+        self.add(time, name).plain(key)
     }
 
     fn entries(&mut self, time: u64, stream: &StreamState, placeholders: &BTreeSet<Id>) {
         let ids: BTreeSet<_> = stream.entries.keys().chain(placeholders).collect();
+        let placeholder = self.placeholder;
         for id in &ids {
             let add = self.on_key(time, "XADD").ids([*id]);
             match stream.entries.get(id) {
                 Some(Some(fields)) => fields.iter().fold(add, |add, word| add.data(word)),
-                _ => PLACEHOLDER.iter().fold(add, |add, word| add.data(word.as_bytes())),
+                _ => add.plain(placeholder),
             };
         }
         if ids.is_empty() {
@@ -189,15 +207,14 @@ impl Planner<'_> {
         let idle = time.saturating_sub(record.delivered_at);
         let count = record.deliveries - u64::from(reread);
         let claim = self.on_key(time, "XCLAIM").data(group).data(owner).plain("0");
-        claim
-            .ids(ids.iter().copied())
-            .plain(format!("IDLE {idle} RETRYCOUNT {count} FORCE JUSTID"));
+        claim.ids(ids.iter().copied()).plain("IDLE").number(idle);
+        claim.plain("RETRYCOUNT").number(count).plain("FORCE JUSTID");
         if reread {
             // A batch is a run of the group's PEL, so the owner has no other record within it.
             let before = ids[0].previous().unwrap_or_default();
             let key = self.key;
             let read = self.add(record.delivered_at, "XREADGROUP GROUP").data(group).data(owner);
-            read.plain(format!("COUNT {} STREAMS", ids.len())).data(key).ids([&before]);
+            read.plain(format!("COUNT {} STREAMS", ids.len())).plain(key).ids([&before]);
         }
     }
 

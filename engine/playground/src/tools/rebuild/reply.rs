@@ -29,7 +29,9 @@ impl ReplyValue {
             _ if depth > REPLY_DEPTH => Err(LoadError::TooDeep),
             Value::Null | Value::Bool(_) => Ok(Self::Nil),
             Value::Number(number) => number.as_i64().map(Self::Integer).ok_or(LoadError::Rounded),
-            Value::String(string) if string.contains('\u{fffd}') => Err(LoadError::CorruptedJson),
+            Value::String(string) if !string.is_ascii() && string.contains('\u{fffd}') => {
+                Err(LoadError::CorruptedJson)
+            }
             Value::String(string) => Ok(Self::Text(text(&string))),
             Value::Array(items) => list(items),
             Value::Object(map) => list(map.into_iter().flat_map(|(k, v)| [k.into(), v]).collect()),

@@ -25,14 +25,15 @@ pub struct StreamState {
 pub struct GroupState {
     pub last_delivered: Id,
     pub entries_read: Option<u64>,
-    pub consumers: BTreeMap<Bytes, ConsumerTimes>,
+    pub consumers: BTreeMap<Bytes, ConsumerState>,
     /// Records that were released, or delivered at the same time, are claimed in this order.
     pub pending: Vec<(Id, Record)>,
 }
 
-pub struct ConsumerTimes {
+pub struct ConsumerState {
     pub seen: u64,
     pub active: Option<u64>,
+    pub owns_any: bool,
 }
 
 impl StreamState {
@@ -56,7 +57,7 @@ impl StreamState {
         self.groups.values().flat_map(|group| &group.pending)
     }
 
-    pub fn consumers(&self) -> impl Iterator<Item = &ConsumerTimes> {
+    pub fn consumers(&self) -> impl Iterator<Item = &ConsumerState> {
         self.groups.values().flat_map(|group| group.consumers.values())
     }
 }
@@ -64,7 +65,8 @@ impl StreamState {
 impl GroupState {
     fn of(group: &Group) -> Self {
         let consumers = group.consumers().iter().map(|(name, consumer)| {
-            (name.clone(), ConsumerTimes { seen: consumer.seen_at(), active: consumer.active_at() })
+            let (seen, active) = (consumer.seen_at(), consumer.active_at());
+            (name.clone(), ConsumerState { seen, active, owns_any: !consumer.pending().is_empty() })
         });
         let ids = group.dangling_queue().chain(group.claim_queue());
         Self {

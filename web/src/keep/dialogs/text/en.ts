@@ -35,11 +35,12 @@ export default {
     script: "The history, as a pelscope script",
     scriptAbout: (n: number) => `${steps(n)}, as plain text. Open it here to carry on.`,
     saveScript: "Save history.pelscope",
-    shell: "The state, as a shell script for a real Redis",
+    shell: (server: string) => `The state, as a shell script for ${server}`,
     shellAbout: (n: number) =>
       `Rebuilds the keys as they are at step ${count(n)}, with their entries, owners, idle times and counts. Its arguments go to redis-cli:`,
-    shellSafety:
-      "It stops at the start if one of its keys exists, and never flushes or reconfigures the server.",
+    shellSafety: "It writes all of its keys or none, and stops if one of them exists.",
+    notRepair:
+      "This copies only what was loaded, placeholders included. To change your real stream, use Your repair.",
     saveShell: "Save rebuild.sh",
   },
   open: {
@@ -64,15 +65,20 @@ export default {
   load: {
     title: "Load a real stream",
     about:
-      "Rehearse a repair on a copy of your stream. Run these with your own key, on Redis 7.0 to 8.8:",
+      "See what is wrong with your stream, and rehearse a repair on a copy. Capture it with small reads, which are safe in production, then choose the file:",
+    capture: "Capture command",
+    withoutInstalling: "Or, with nothing installed, run these with your own key:",
+    server: "Server",
+    reading: "Reading…",
+    loading: "Loading…",
     commands: "Commands to run",
-    reply: "Paste what they print (--json works too)",
+    reply: "Paste what they print (XINFO GROUPS, XINFO CONSUMERS and XPENDING work too)",
     example: ' 1) "length"\n 2) (integer) 4\n 3) "radix-tree-keys"\n …',
     held: (n: number) => `${count(n)} characters, too many to show.`,
     clear: "Clear",
     key: "Key",
     clock: "Clock (Unix ms)",
-    automatic: "from the paste",
+    automatic: "automatic",
     clockIs: (time: string) => `Clock: ${time}`,
     private: "Nothing leaves this tab.",
     choose: "Choose a file…",
