@@ -28,7 +28,7 @@ import shared from "./prose.css?inline";
 import { prose } from "./prose.js";
 import { type Text, texts } from "./text/index.js";
 
-const PANELS = "scene pending consumers stream life timeline clock";
+const PANELS = "scene pending consumers diagram stream life timeline clock";
 const STAGES = ["story", "predict", "task"] as const;
 type Stage = (typeof STAGES)[number];
 
