@@ -255,5 +255,6 @@ test("an embedded lesson is judged, tells its host, and stores nothing", async (
   await eventually(async () => assert.equal(await page.title(), third.id));
   assert.equal(await page.evaluate(() => localStorage.length + sessionStorage.length), 0);
   assert.equal(engines.length, 1);
+  await page.locator("pel-lesson pel-scene").getByText("carol").first().waitFor();
   await checkAccessibility(page);
 });

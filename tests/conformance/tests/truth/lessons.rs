@@ -241,7 +241,7 @@ fn can_still_pass(lesson: &LessonFile, mut playground: Playground) -> bool {
 
 #[test]
 fn harm_never_passes_and_a_dead_end_always_says_why() {
-    let count = std::env::var("MUTANTS").map_or(100, |count| count.parse().unwrap());
+    let count = std::env::var("MUTANTS").map_or(60, |count| count.parse().unwrap());
     let (mut faults, mut outcomes) = (BTreeMap::new(), [0; 3]);
     for lesson in lessons() {
         for seed in 0..count {

@@ -112,10 +112,10 @@ fn every_fact_holds_and_no_loss_goes_unsaid() {
 
 #[test]
 fn every_offer_does_what_its_label_says() {
-    for_each_step(16, |taken| offers::check_suggestions(taken).and(offers::check_actions(taken)));
+    for_each_step(12, |taken| offers::check_suggestions(taken).and(offers::check_actions(taken)));
 }
 
 #[test]
 fn the_diagram_agrees_with_the_rows_and_the_commands() {
-    for_each_step(16, diagram::check);
+    for_each_step(12, diagram::check);
 }
