@@ -24,6 +24,14 @@ const WINDOW = 1000;
 /** The groups share this many unread entries. */
 const ALL_UNREAD = 20_000;
 
+/** A load takes 64 MiB. So the records and the payloads each stop at a share of that. */
+const RECORD_BYTES = 32 << 20;
+const PAYLOAD_BYTES = 20 << 20;
+/** One payload must fit in a line of a history. */
+const ENTRY_BYTES = 8 << 20;
+/** About what a record takes beside its owner and its ID, which is there twice. */
+const RECORD_FRAME_BYTES = 40;
+
 type Row = RawReply[];
 
 /** A capture of the stream at `key`, as text for `loadStream` and `diagnose`. Node only. */
@@ -39,6 +47,8 @@ class Capture {
   readonly #entries = new Map<string, RawReply>();
   readonly #gone = new Set<string>();
   readonly #pages: { group: RawReply; time: string; rows: Row[] }[] = [];
+  #recordBytes = 0;
+  #payloadBytes = 0;
   #done = 0;
   #total = 0;
 
@@ -57,6 +67,8 @@ class Capture {
 
     // The counters are read after the records, so that no record is newer than they are.
     const { stream, time } = await this.#counters();
+    const first = field(stream, "entries") as Row;
+    if (first.length) first[0] = this.#stored(first[0] as Row);
     const allUnread = await this.#readWindows(stream);
     const later = (await this.#counters()).stream;
     const isSame = (name: string) => String(field(stream, name)) === String(field(later, name));
@@ -81,8 +93,7 @@ class Capture {
       ["XINFO", "STREAM", this.#key, "FULL", "COUNT", 1],
       ["TIME"],
     )) as Row[];
-    const first = field(stream, "entries") as Row;
-    if (first.length) first[0] = this.#stored(first[0] as Row);
+
     return { stream, time: milliseconds(time) };
   }
 
@@ -110,7 +121,10 @@ class Capture {
       }
       this.#pages.push({ group, time: milliseconds(time), rows: kept });
       this.#done += ids.length;
-      if (ids.length < PENDING_PER_READ) return;
+      for (const [id, owner] of kept as Buffer[][]) {
+        this.#recordBytes += 2 * id.length + owner.length + RECORD_FRAME_BYTES;
+      }
+      if (ids.length < PENDING_PER_READ || this.#recordBytes > RECORD_BYTES) return;
       start = `(${ids[ids.length - 1]}`;
     }
   }
@@ -157,7 +171,9 @@ class Capture {
     for (let from = start, count = 0; count <= most; count += ENTRIES_PER_READ) {
       const read: Command = [name, this.#key, from, end, "COUNT", ENTRIES_PER_READ];
       const [rows] = (await this.#send(read)) as Row[][];
-      for (const row of rows) this.#entries.set(idOf(row), this.#stored(row));
+      for (const row of rows) {
+        if (!this.#entries.has(idOf(row))) this.#entries.set(idOf(row), this.#stored(row));
+      }
       if (rows.length < ENTRIES_PER_READ || idOf(rows[rows.length - 1]) === end) return true;
       from = `(${idOf(rows[rows.length - 1])}`;
     }
@@ -166,7 +182,11 @@ class Capture {
 
   /** The only place where an entry's fields can get into the file. */
   #stored(entry: Row): RawReply {
-    return this.#options.payloads ? entry : idOf(entry);
+    if (!this.#options.payloads) return idOf(entry);
+    const size = Buffer.byteLength(JSON.stringify(printable(entry)));
+    if (size > Math.min(ENTRY_BYTES, PAYLOAD_BYTES - this.#payloadBytes)) return idOf(entry);
+    this.#payloadBytes += size;
+    return entry;
   }
 }
 

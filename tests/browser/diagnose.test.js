@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { diagnose } from "pelscope/diagnose";
-import { choose, dialog, downloaded, message } from "./keep-support.js";
+import { choose, dialog, downloaded, message, openFile } from "./keep-support.js";
 import { button, cells, expectText, openExample, pel } from "./page-support.js";
 import { checkAccessibility, command, eventually } from "./support.js";
 
@@ -36,7 +36,7 @@ test("a capture shows the package's findings, and each leads to its rows", async
   );
   await row(page, "keep failing").getByText("What to do").click();
   await expectText(row(page, "keep failing"), /must check the delivery count/);
-  await checkAccessibility(page, { fromShadowDom: ["pel-app", "pel-findings, pel-repair"] });
+  await checkAccessibility(page);
 
   for (const [text, rows] of [
     ["keep failing", 2],
@@ -48,7 +48,8 @@ test("a capture shows the package's findings, and each leads to its rows", async
 });
 
 test("rehearsed fixes become the repair, which survives a reload and follows undo", async (t) => {
-  const page = await openCapture(t);
+  const page = await openExample(t);
+  await openFile(page, "orders.json", CAPTURE);
   for (const text of ["have no data", "keep failing", "are silent"]) {
     await button(row(page, text), "Rehearse a fix").click();
   }

@@ -18,5 +18,5 @@ test("the script is the whole history, and the shell script the state on show", 
   const shell = await downloaded(page, button(await dialog(page, "Export"), "Save rebuild.sh"));
   assert.equal(shell, await exportShell(playground.fork().save()));
   assert.match(shell, /^XADD orders 5-0 item "\$\(id\)\\nEND\\n'"$/m);
-  assert.match(shell, /^XCLAIM orders shipping bob 0 1-0 .*IDLE 7000 RETRYCOUNT 1/m);
+  assert.match(shell, /^XCLAIM orders shipping carol 0 1-0 .*IDLE 7000 RETRYCOUNT 1/m);
 });

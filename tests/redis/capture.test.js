@@ -75,6 +75,14 @@ test("a read-only user can capture, with small reads that follow the pending ent
   );
 });
 
+test("payloads stop at their share of the file, so that the capture still loads", async (t) => {
+  const real = await startRedis(t);
+  for (let n = 1; n <= 14; n++) await real.send(`XADD s ${n} f`, "x".repeat(5 << 20));
+  const text = await capture(real.url, "s", { payloads: true });
+  assert.ok(text.length > 10 << 20 && text.length < 21 << 20);
+  assert.match((await loadStream(text)).notes.join(" "), /14 entries.*Some payloads were not/);
+});
+
 test("a stream that changes meanwhile is captured, and is found healthy", async (t) => {
   const real = await startRedis(t);
   await fill(real, 3000, 2500);

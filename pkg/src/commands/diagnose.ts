@@ -1,7 +1,8 @@
 import { parseArgs } from "node:util";
 import { only, readInput, wholeNumber } from "../command-line.js";
 import { diagnose, type Finding } from "../diagnose.js";
-import type { Lang, ServerName } from "../index.js";
+import { createPlayground, type Lang, type ServerName } from "../index.js";
+import { loadStream } from "../rebuild.js";
 
 export const usage = `pelscope diagnose FILE  Say what is wrong with a captured or pasted stream; - reads standard input
     --json              Print the findings, with their fixes, as JSON
@@ -35,12 +36,11 @@ export async function main(args: string[]): Promise<void> {
   });
   const lang = (values.lang ?? "en") as Lang;
   if (!Object.hasOwn(TEXT, lang)) throw new Error(`--lang must be en or zh-CN, not "${lang}".`);
-  const diagnosis = await diagnose(await readInput(only("FILE", positionals)), {
-    idle: wholeNumber("idle", values.idle),
-    key: values.key,
-    server: values.server as ServerName | undefined,
-    lang,
-  });
+  const idle = wholeNumber("idle", values.idle);
+  const options = { key: values.key, server: values.server as ServerName | undefined, lang };
+  const { history, notes } = await loadStream(await readInput(only("FILE", positionals)), options);
+  console.error(notes.slice(0, 2).join(" "));
+  const diagnosis = await diagnose(await createPlayground({ history }), { idle, lang });
   const { findings, unknown } = diagnosis;
   if (findings.length) process.exitCode = 1;
   if (values.json) return console.log(JSON.stringify(diagnosis, null, 2));

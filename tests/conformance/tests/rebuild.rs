@@ -107,6 +107,9 @@ fn every_form_and_way_of_pasting_gives_the_same_history() {
 fn the_key_comes_from_the_option_or_else_the_command_line() {
     let text = format!("$ redis-cli xinfo stream 'my orders' full count 0 | tee out\n{RESP2}");
     assert_eq!(load(&text).unwrap().key, "my orders");
+    let key = |above: &str| load(&format!("{above}\n{RESP2}")).unwrap().key;
+    assert_eq!(key("I ran `XINFO STREAM jobs FULL` and got:"), "jobs");
+    assert_eq!(key("XINFO STREAM shows me this:"), "stream");
     let named =
         load_with(&text, &LoadOptions { key: Some("jobs".into()), ..Default::default() }).unwrap();
     assert_eq!(reply(&named, "KEYS *"), r#"["jobs"]"#);

@@ -24,6 +24,8 @@ import "../choices/choices.js";
 import "../scene/scene.js";
 import "../search/search.js";
 
+const TABLES = "console timeline clock stream pending consumers life";
+
 const LAZY: Partial<Record<Tab, () => Promise<unknown>>> = {
   compare: () => import("./compare-tab.js"),
   lessons: () => import("../lessons/index.js"),
@@ -101,22 +103,24 @@ export class AppElement extends LitElement {
     if (!ready(tab)) shown = html`<p class="waiting muted">${this.#text.loading}</p>`;
     else if (tab === "compare")
       shown = html`<pel-compare-tab .session=${session} .comparisons=${comparisons}></pel-compare-tab>`;
-    else if (tab === "playground")
-      shown = html`
-        <pel-workspace .session=${session} fill comparable searchable>
-          ${this.#guides(session)}
-        </pel-workspace>`;
+    else if (tab === "playground") shown = this.#workspace(session);
     return html`
       ${cache(shown)}
       ${ready("lessons") ? html`<pel-lessons ?hidden=${tab !== "lessons"} .language=${lang} .route=${routes.lessons ?? ""}></pel-lessons>` : nothing}
       ${ready("simulate") ? html`<pel-simulate ?hidden=${tab !== "simulate"} .language=${lang} .route=${routes.simulate ?? ""}></pel-simulate>` : nothing}`;
   }
 
-  /** A real stream gets its findings and its repair in place of the learner's choices. */
-  #guides(session: Session): TemplateResult {
-    if (!session.attempt(() => Playground.engineOf(session.playground).isLoaded)) {
-      return html`<pel-choices slot="intro" .session=${session}></pel-choices>`;
-    }
+  /** A real stream gets its findings, its repair and tables in place of the learner's scene. */
+  #workspace(session: Session): TemplateResult {
+    const isLoaded = session.attempt(() => Playground.engineOf(session.playground).isLoaded);
+    const choices = html`<pel-choices slot="intro" .session=${session}></pel-choices>`;
+    return html`
+      <pel-workspace .session=${session} .panels=${isLoaded ? TABLES : undefined} fill comparable searchable>
+        ${isLoaded ? this.#diagnosisPanels(session) : choices}
+      </pel-workspace>`;
+  }
+
+  #diagnosisPanels(session: Session): TemplateResult {
     this.#diagnosis ??= this.#download(async () => {
       await import("../diagnose/index.js");
     });

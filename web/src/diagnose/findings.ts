@@ -41,7 +41,7 @@ export class FindingsElement extends CheckPanel<Diagnosis> {
   protected override render(): unknown {
     if (!this.result) return nothing;
     const { text } = this;
-    const { findings, unknown } = this.result;
+    const { findings, unknown, leftOut } = this.result;
     const shown = this.#showsAll ? findings : findings.slice(0, FINDINGS_AT_FIRST);
     const showAll = () => {
       this.#showsAll = true;
@@ -51,6 +51,7 @@ export class FindingsElement extends CheckPanel<Diagnosis> {
     return html`
       <section class="card" aria-label=${text.findings}>
         <h2 tabindex="-1" aria-live="polite">${text.problems(findings.length)}</h2>
+        ${leftOut.length ? html`<p class="muted">${leftOut.join(" ")}</p>` : nothing}
         <ul>${repeat(shown, nameOf, (finding) => this.#row(finding))}</ul>
         ${more ? html`<button @click=${showAll}>${text.more(more)}</button>` : nothing}
         ${unknown.length ? html`<p class="note"><b>${text.unknown}</b> ${unknown.join(" ")}</p>` : nothing}

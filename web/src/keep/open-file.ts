@@ -4,6 +4,8 @@ import type { Keeper } from "./keeper.js";
 import { messageOf } from "./page.js";
 import { texts } from "./text/index.js";
 
+const CAPTURE = /^\s*\{\s*"pelscope"\s*:\s*"capture"/;
+
 /** Runs a script, a paste or a stored history from a fresh start. A bad file changes nothing. */
 export async function openFile(keeper: Keeper, file: File): Promise<void> {
   const { session } = keeper.page;
@@ -12,6 +14,10 @@ export async function openFile(keeper: Keeper, file: File): Promise<void> {
   let steps: Steps;
   try {
     const script = await readText(file, text);
+    if (CAPTURE.test(script)) {
+      const { openCapture } = await import("./dialogs/loading.js");
+      return await openCapture(keeper, script);
+    }
     playground = await createPlayground({ lang: session.lang });
     steps = playground.runScript(script);
     const failure = steps.notices.find(({ failed }) => failed);

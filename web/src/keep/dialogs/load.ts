@@ -159,8 +159,7 @@ export class LoadDialog extends Dialog {
         server: (fields.server || undefined) as ServerName | undefined,
         lang,
       };
-      const stream = this.#loader.load(fields.reply, options, keepTexts.in(lang).dialogFailed);
-      this.#reading = { fields, stream };
+      this.#reading = { fields, stream: this.#loader.load(fields.reply, options) };
     }
     return this.#reading.stream;
   }

@@ -1,6 +1,8 @@
 // Loading a long stream without holding up the page.
 import { createPlayground, type Lang, type Playground } from "pelscope";
 import type { LoadedStream, LoadOptions } from "pelscope/rebuild";
+import type { Keeper } from "../keeper.js";
+import { texts } from "../text/index.js";
 
 /** Without `text`, it is about the same text as the order before. */
 export type LoadOrder = { text: string | undefined; options: LoadOptions };
@@ -14,8 +16,7 @@ export class StreamLoader {
   #worker: Worker | undefined;
   #text: string | undefined;
 
-  /** Rejects with `failed` if the worker cannot be started. */
-  load(text: string, options: LoadOptions, failed: string): Promise<LoadedStream> {
+  load(text: string, options: LoadOptions): Promise<LoadedStream> {
     this.#worker ??= new Worker(new URL("./load-worker.ts", import.meta.url), { type: "module" });
     const worker = this.#worker;
     const order: LoadOrder = { text: text === this.#text ? undefined : text, options };
@@ -28,7 +29,8 @@ export class StreamLoader {
         if (answer.hasTrapped) this.stop();
         reject(new Error(answer.problem));
       };
-      worker.onerror = () => settle({ problem: failed, hasTrapped: true });
+      const { dialogFailed } = texts.in(options.lang ?? "en");
+      worker.onerror = () => settle({ problem: dialogFailed, hasTrapped: true });
       port1.onmessage = ({ data }) => settle(data);
       worker.postMessage(order, [port2]);
     });
@@ -58,4 +60,13 @@ export async function openInSlices(history: string, lang: Lang): Promise<Playgro
     if (!(error instanceof WebAssembly.RuntimeError)) playground.free();
     throw error;
   }
+}
+
+/** For a capture that is opened or dropped like any other file. */
+export async function openCapture(keeper: Keeper, text: string): Promise<void> {
+  const { lang } = keeper.page.session;
+  const loader = new StreamLoader();
+  const { history, key, notes } = await loader.load(text, { lang }).finally(() => loader.stop());
+  const playground = await openInSlices(history, lang);
+  keeper.open({ playground }, key, { text: notes.slice(0, 2).join(" ") });
 }

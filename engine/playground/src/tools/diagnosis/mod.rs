@@ -41,11 +41,14 @@ impl Default for DiagnosisOptions {
 /// What is wrong with a playground's streams.
 #[derive(Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Diagnosis {
     /// The worst first.
     pub findings: Vec<Finding>,
     /// What the load did not know, where that could hide a finding.
     pub unknown: Vec<String>,
+    /// What else it left out. The findings allow for that, and the playground's tables do not.
+    pub left_out: Vec<String>,
 }
 
 /// Checks every stream, as it is at the position. `catalogue` is one from `rebuild::catalogue`.
@@ -75,15 +78,15 @@ pub fn diagnose(
     }
     findings.sort_by_key(|finding| (finding.kind, Reverse(finding.count)));
 
-    let hides_findings = |gap: &&Gap| match gap.kind {
+    let hides_findings = |gap: &Gap| match gap.kind {
         GapKind::Payloads | GapKind::Entries => false,
         GapKind::Unread => gap.count == 0,
         _ => true,
     };
-    Diagnosis {
-        findings,
-        unknown: describe_gaps(all_gaps.iter().filter(hides_findings), catalogue),
-    }
+    let describe = |hides: bool| {
+        describe_gaps(all_gaps.iter().filter(|gap| hides_findings(gap) == hides), catalogue)
+    };
+    Diagnosis { findings, unknown: describe(true), left_out: describe(false) }
 }
 
 /// `20000` as `20,000`.

@@ -1,6 +1,7 @@
 //! Puts pasted replies together. A reply's shape says which command it answers, and the command
 //! line above it, if there is one, names the key and the group.
 
+use pelscope_redis::commands::{Reading, Role};
 use pelscope_redis::{Bytes, Words, cli};
 
 use super::LoadError;
@@ -160,23 +161,28 @@ fn kind_of(reply: &ReplyValue) -> Option<ReplyKind> {
 
 /// Reads a line such as `$ redis-cli XINFO CONSUMERS orders billing | less`.
 fn subject_of(line: &str) -> Option<Subject> {
-    const COMMANDS: [(&str, ReplyKind); 6] = [
-        ("XINFO STREAM ", ReplyKind::Stream),
-        ("XINFO GROUPS ", ReplyKind::Groups),
-        ("XINFO CONSUMERS ", ReplyKind::Consumers),
-        ("XPENDING ", ReplyKind::Pending),
-        ("XRANGE ", ReplyKind::Entries),
-        ("XREVRANGE ", ReplyKind::Entries),
-    ];
     let upper = line.to_ascii_uppercase();
-    let after = |&(name, kind): &(&str, _)| Some((upper.find(name)? + name.len(), kind));
-    let (start, kind) = COMMANDS.iter().filter_map(after).min()?;
-    let (mut rest, mut words) = (&line.as_bytes()[start..], Words::default());
-    for _ in 0..1 + usize::from(matches!(kind, ReplyKind::Consumers | ReplyKind::Pending)) {
-        cli::take_word(&mut rest, &mut words).ok()?;
-    }
-    let mut words = words.iter().map(Bytes::from);
-    Some(Subject { kind, key: words.next()?, group: words.next() })
+    let names = ["XINFO", "XPENDING", "XRANGE", "XREVRANGE"];
+    let start = names.iter().filter_map(|name| upper.find(name)).min()?;
+    let end = if line[..start].contains('`') { line.rfind('`')?.max(start) } else { line.len() };
+    let (mut rest, mut words) = (&line.as_bytes()[start..end], Words::default());
+    while !matches!(
+        rest.trim_ascii_start(),
+        [] | [b'|' | b'>' | b';' | b'#' | b'&', ..] | [b'2', b'>', ..]
+    ) && cli::take_word(&mut rest, &mut words).ok()?
+    {}
+    let words: Vec<_> = words.iter().collect();
+    // A sentence that names a command does not fit its syntax.
+    let reading = Reading::of(&words).filter(Reading::fits)?;
+    let kind = match reading.command.name {
+        "XINFO STREAM" => ReplyKind::Stream,
+        "XINFO GROUPS" => ReplyKind::Groups,
+        "XINFO CONSUMERS" => ReplyKind::Consumers,
+        "XPENDING" => ReplyKind::Pending,
+        _ => ReplyKind::Entries,
+    };
+    let group = reading.value(Role::Group).map(Bytes::from);
+    Some(Subject { kind, key: reading.value(Role::Key)?.into(), group })
 }
 
 fn time_in(reply: &ReplyValue) -> Option<u64> {
