@@ -66,6 +66,7 @@ export default defineConfig({
       input: {
         index: path("index.html"),
         embed: path("embed.html"),
+        live: path("live.html"),
         ...LAZY,
       },
       preserveEntrySignatures: "allow-extension",
