@@ -138,3 +138,13 @@ fn a_seventh_column_is_refused_and_changes_nothing() {
     assert_eq!(comparison.set_variants(vec![variant("XLEN s"); 7]), Err(Limit::Columns));
     assert_eq!(comparison.columns()[0].variant.script, "PING");
 }
+
+#[test]
+fn every_mode_of_every_command_says_when_to_use_it() {
+    for command in pelscope::redis::commands::COMMANDS {
+        for mode in base().variants(&format!("{} {}", command.name, command.example)) {
+            let advice = compare(vec![variant(&mode.script)]).columns().remove(0).use_when;
+            assert!(advice.is_some(), "compare.txt has no `use.` sentence for {}", mode.id);
+        }
+    }
+}

@@ -67,22 +67,6 @@ const WEIGHTY: [(Kind, Cost, &str); 20] = [
     (Kind::Delivered, Cost::Nothing, "pending"),
 ];
 
-/// The modes, and then the commands, that have a sentence on when to use them.
-const ADVISED: [&str; 12] = [
-    "SILENT",
-    "FAIL",
-    "FATAL",
-    "KEEPREF",
-    "DELREF",
-    "ACKED",
-    "NOACK",
-    "JUSTID",
-    "CLAIM",
-    "XCLAIM",
-    "XAUTOCLAIM",
-    "XREADGROUP",
-];
-
 /// What has been gathered from a column's steps.
 #[derive(Clone)]
 pub struct Evidence {
@@ -187,12 +171,14 @@ pub fn between_servers(playground: &mut Playground, differing: &[u32]) -> Verdic
     Verdict { cost, title, reason: String::new() }
 }
 
-/// When to use a command in the mode that it is given in.
+/// When to use a command: the sentence `use.NAME` for one of its keywords, or else for its name.
 pub fn use_when(words: WordIter<'_>, catalogue: &Catalogue) -> Option<String> {
     let words: Vec<_> = words.collect();
     let reading = Reading::of(&words)?;
-    let is_given = |name: &&str| reading.keyword(name).is_some() || reading.command.name == *name;
-    Some(catalogue.say(&["use.", ADVISED.into_iter().find(is_given)?].concat(), &[]))
+    let mut names =
+        reading.keywords().map(|(_, keyword)| keyword.name).chain([reading.command.name]);
+    let advice = |name| catalogue.entries().find(|(key, _)| key.strip_prefix("use.") == Some(name));
+    names.find_map(advice).map(|(_, sentence)| sentence.into())
 }
 
 #[test]

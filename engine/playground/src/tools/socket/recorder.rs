@@ -4,10 +4,10 @@ use pelscope_redis::event::{EntryReason, KeyReason};
 use pelscope_redis::{Event, Outcome, Server};
 
 use super::Options;
-use crate::Playground;
+use crate::base::limits::{self, Limit};
+use crate::history::Playground;
 use crate::history::is_help;
 use crate::history::script::Action;
-use crate::limits::{self, Limit};
 
 pub struct Recorder {
     options: Options,

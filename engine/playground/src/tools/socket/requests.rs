@@ -3,7 +3,7 @@
 use pelscope_redis::{Words, cli};
 
 /// The most bytes in one request.
-pub const REQUEST_BYTES: usize = crate::limits::LINE_BYTES;
+pub const REQUEST_BYTES: usize = crate::base::limits::LINE_BYTES;
 /// The longest inline request, and the longest line that gives a length. Redis has the same limit.
 const LINE_BYTES: usize = 64 << 10;
 /// The bytes of the shortest word, `$0\r\n\r\n`.

@@ -11,9 +11,9 @@ use super::connections::{Connections, is_blocked};
 use super::own_command::{OwnCommand, error};
 use super::recorder::Recorder;
 use super::{BadRequest, Next, Output};
-use crate::Playground;
+use crate::base::limits::Limit;
+use crate::history::Playground;
 use crate::history::script::Action;
-use crate::limits::Limit;
 
 /// A connection's requests wait while it has this many bytes of replies that it has not read.
 const UNSENT_BYTES: usize = 1 << 20;
@@ -31,7 +31,7 @@ pub struct Options {
     pub recorded_steps: usize,
     /// Recording also stops after this many bytes of requests and replies.
     pub recorded_bytes: u64,
-    /// Gives the means to enforce [`crate::limits::MEMORY_BYTES`].
+    /// Gives the means to enforce [`crate::base::limits::MEMORY_BYTES`].
     pub heap_in_use: fn() -> usize,
 }
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::Playground;
+use crate::history::Playground;
 
 /// The run's report, and its history up to the end.
 fn run_and_replay(workload: &Workload, policy: Policy) -> (RunReport, Playground) {

@@ -17,7 +17,7 @@ pub use report::{CrashFinding, CrashFindingKind, CrashReport};
 use tally::Source;
 pub use trial::{Order, Trial};
 
-use crate::Playground;
+use crate::history::Playground;
 
 /// What the trial with no crash found out about the worker.
 #[derive(Clone, Default)]

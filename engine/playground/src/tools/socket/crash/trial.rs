@@ -8,8 +8,8 @@ use pelscope_redis::{Bytes, Id, Server, Words};
 use super::points::{Point, Side};
 use super::watch::{Quiet, Watch};
 use super::{CrashFindingKind, Habits};
-use crate::Playground;
-use crate::socket::{Options, Output, SocketServer};
+use crate::history::Playground;
+use crate::tools::socket::{Options, Output, SocketServer};
 
 const MINUTE: u64 = 60_000;
 /// The jumps of the first rounds after progress. They start small, so that keys with a long life

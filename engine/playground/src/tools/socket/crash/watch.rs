@@ -8,7 +8,7 @@ use pelscope_redis::{Bytes, Server, Words};
 use super::Habits;
 use super::points::{Place, Places, Point, Side, data_command};
 use super::tally::Tally;
-use crate::socket::connections::short_line;
+use crate::tools::socket::connections::short_line;
 
 /// A stream command that has no effect this many times in a row is a poll.
 const POLL_REPEATS: usize = 3;
