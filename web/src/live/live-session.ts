@@ -14,6 +14,8 @@ export class LiveSession extends Session {
   /** The server's address, once it is known. */
   url = "";
   recording = true;
+  /** A client has sent a command. A wall clock takes steps before that. */
+  hasTraffic = false;
   /** The server's history, which goes on growing during a pause. */
   #latest: Playground;
   /** What `#latest` has that is not on show. */
@@ -77,6 +79,7 @@ export class LiveSession extends Session {
     this.#latest.replaySteps(steps);
     Object.assign(this, { link: "open", url, recording });
     const isOnlyClock = header === undefined && ONLY_CLOCK.test(steps);
+    this.hasTraffic ||= steps !== "" && !ONLY_CLOCK.test(steps);
     if (this.#news === "none") requestAnimationFrame(() => this.#show());
     this.#news = isOnlyClock && this.#news !== "steps" ? "clock" : "steps";
   }

@@ -86,7 +86,7 @@ export class LiveElement extends LitElement {
     const { following, latestLength } = session;
     const isLive = following && session.link === "open" && session.recording;
     const state = isLive ? text.live : following ? text.notLive : text.paused;
-    const whileLive = latestLength ? text.following : text.empty(session.url);
+    const whileLive = session.hasTraffic ? text.following : text.empty(session.url);
     const detail = following ? (isLive ? whileLive : "") : text.whilePaused(latestLength);
     return html`
       <div class="status card">
