@@ -13,6 +13,8 @@ export interface Drawing {
   own: SceneText;
   /** The last step is marked. The end of a set-up is not. */
   marksStep: boolean;
+  /** Its cards cannot be selected. */
+  isPicture: boolean;
 }
 
 const LONGEST_ID = 8;
@@ -29,7 +31,9 @@ export const cardKey = (id: string, group?: string): string =>
 const shortId = (id: string): string =>
   id.length > LONGEST_ID ? `…${id.slice(1 - LONGEST_ID)}` : id;
 
-function badge({ t, marksStep }: Drawing, { deliveries, deliveriesBefore }: Card): unknown {
+function badge({ t, own, marksStep }: Drawing, card: Card): unknown {
+  const { deliveries, deliveriesBefore, spared, standing } = card;
+  if (spared && !standing) return html`<span class="badge kept">${own.kept}</span>`;
   if (deliveries === null) return nothing;
   const times = (n: string) => (n === MAX_DELIVERIES ? t.max : `${n}×`);
   const changed = marksStep && deliveriesBefore !== null && deliveriesBefore !== deliveries;
@@ -42,7 +46,7 @@ function badge({ t, marksStep }: Drawing, { deliveries, deliveriesBefore }: Card
 /** The words under a card: what ACKED did, how long it has been idle, or how it got here. */
 function caption({ t, own }: Drawing, card: Card): string {
   const { spared, standing, idle, cause } = card;
-  if (spared) return standing ? own.spared : own.kept;
+  if (spared && standing) return own.spared;
   if (standing === "dangling" || standing === "missed") return t.standings[standing];
   // A card has room for the largest unit only.
   if (idle !== null) return own.idle(duration(idle, t.units).split(" ", 2).join(" "));
@@ -78,6 +82,18 @@ export function cardView(drawing: Drawing, card: Card, group?: string): Template
   const lacksData = standing && standing !== "acknowledged" && standing !== "noAck";
   const label = spoken(drawing, card);
   const filled = Math.min(1, (idle ?? 0) / LONG_IDLE);
+  const content = html`
+    <span class="mono id">${shortId(id)}</span>
+    <span class="clip">${text ?? (lacksData ? own.noData : t.deleted)}</span>
+    ${badge(drawing, card)}
+    ${idle === null ? nothing : html`<span class="idle" .style=${`scale:${filled} 1`}></span>`}`;
+  const select = () => session.selectEntry(selected ? undefined : id);
+  const face = drawing.isPicture
+    ? html`<span class="face" role="img" aria-label=${label}>${content}</span>`
+    : html`
+      <button class="face" aria-label=${label} title=${label} aria-pressed=${selected} @click=${select}>
+        ${content}
+      </button>`;
   return html`
     <li
       class="slot ${looks.filter(Boolean).join(" ")}"
@@ -86,18 +102,7 @@ export function cardView(drawing: Drawing, card: Card, group?: string): Template
       data-cause=${moved && cause ? cause : nothing}
       data-label=${moved && cause ? causeName(t, cause) : nothing}
     >
-      <button
-        class="face"
-        aria-label=${label}
-        title=${label}
-        aria-pressed=${selected}
-        @click=${() => session.selectEntry(selected ? undefined : id)}
-      >
-        <span class="mono id">${shortId(id)}</span>
-        <span class="clip">${text ?? (lacksData ? own.noData : t.deleted)}</span>
-        ${badge(drawing, card)}
-        ${idle === null ? nothing : html`<span class="idle" .style=${`scale:${filled} 1`}></span>`}
-      </button>
+      ${face}
       <span class="caption" aria-hidden="true">${caption(drawing, card)}</span>
     </li>`;
 }

@@ -59,16 +59,12 @@ function fly(element: HTMLElement, from: Box, to: Box): void {
   const [dx, dy] = [from.x - to.x, from.y - to.y];
   if (!dx && !dy) return;
   const isLifted = Math.abs(dx) > SLIDE || dy !== 0;
-  const zIndex = isLifted ? 3 : 1;
-  const lift = { translate: `${dx / 2}px ${dy / 2 - (dy ? 0 : 26)}px`, scale: 1.1, zIndex };
-  element.animate(
-    [
-      { translate: `${dx}px ${dy}px`, scale: 1, zIndex },
-      ...(isLifted ? [lift] : []),
-      { translate: "0 0", scale: 1, zIndex },
-    ],
-    FLIGHT,
-  );
+  const lift = { translate: `${dx / 2}px ${dy / 2 - (dy ? 0 : 26)}px`, scale: 1.1 };
+  const start = { translate: `${dx}px ${dy}px`, scale: 1 };
+  const end = { translate: "0 0", scale: 1 };
+  // A browser plays transforms without drawing the page again, but not a change of z-index.
+  element.style.zIndex = isLifted ? "2" : "";
+  element.animate(isLifted ? [start, lift, end] : [start, end], FLIGHT);
 }
 
 /** The count swells as its card lands. */

@@ -21,7 +21,7 @@ const BESIDE_CARDS = 400;
 const FEWEST_CARDS = 4;
 
 /**
- * The stream and its groups as cards that travel. `compact` fits a narrow column, and `narrated`
+ * The stream and its groups as cards that travel. `compact` is a picture for a narrow column; `narrated`
  * adds the last step in words. With `tabled`, a button sends the event `show-table`.
  */
 export class SceneElement extends SessionElement {
@@ -47,7 +47,7 @@ export class SceneElement extends SessionElement {
   protected override firstUpdated(): void {
     new ResizeObserver(() => {
       const room = Math.floor((this.clientWidth - BESIDE_CARDS) / CARD_WIDTH);
-      const fitting = Math.max(FEWEST_CARDS, room);
+      const fitting = Math.max(FEWEST_CARDS, this.compact ? 0 : room);
       if (fitting === this.#fitting) this.#settle();
       else this.requestUpdate();
       this.#fitting = fitting;
@@ -63,7 +63,7 @@ export class SceneElement extends SessionElement {
     if (!scene) return nothing;
     const own = texts.in(session.lang, this);
     const marksStep = overview.position > 0 && overview.position !== overview.setupSteps;
-    const drawing = { session, t, own, marksStep };
+    const drawing = { session, t, own, marksStep, isPicture: this.compact };
     const hasLoss = scene.lanes.some(({ piles }) => piles.at(-1)?.total);
     const lane = (shown: Lane) => {
       const view = stream.groups.find(({ name }) => name === shown.group);
@@ -128,8 +128,10 @@ export class SceneElement extends SessionElement {
     const stage = this.renderRoot.querySelector<HTMLElement>(".stage");
     const trails = stage?.querySelector<HTMLElement>(".trails");
     if (!stage?.offsetWidth || !trails) return;
-    if (!this.compact) render(trailsView(stage), trails);
+    // Everything is measured before anything is changed.
+    const view = this.compact ? nothing : trailsView(stage);
     this.#motion.update(stage, this.#mustAnimate);
+    render(view, trails);
     this.#mustAnimate = false;
   }
 }

@@ -41,9 +41,11 @@ impl<'a> RecordedStream<'a> {
             dropped: ledger.count(Standing::Dropped),
         };
         // After a rewind, an entry past the cursor has been counted both as unread and by its mark.
+        let mut stored = entries.iter_from(entries.count_through(&group.cursor())).peekable();
         for (id, mark) in ledger.last_marks_after(group.cursor()) {
+            while stored.next_if(|entry| entry.0 < id).is_some() {}
             match mark.standing {
-                _ if entries.get(&id).is_none() => {}
+                _ if stored.peek().is_none_or(|entry| entry.0 != id) => {}
                 Standing::Acknowledged => tally.acknowledged -= 1,
                 Standing::NoAck => tally.no_ack -= 1,
                 Standing::Dropped => tally.dropped -= 1,
