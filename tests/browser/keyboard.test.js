@@ -89,7 +89,7 @@ test("a row's menu opens, acts and closes by keyboard", async (t) => {
   await page.keyboard.press("Enter");
   await expectRows(pel(page, "billing"), [["2-0"], ["3-0"]]);
   await eventually(async () =>
-    assert.ok(await focused(page.getByRole("heading", { name: "billing" }))),
+    assert.ok(await focused(page.getByRole("heading", { name: "billing", exact: true }))),
   );
 });
 

@@ -210,7 +210,7 @@ test("a limit is reported and loses nothing", async (t) => {
 
 test("markup and odd bytes in names stay text in every view", async (t) => {
   const page = await openExample(t);
-  const name = "<img/src=x/onerror=alert(1)>";
+  const name = "a<img/src=x/onerror=alert(1)>";
   const staysText = async (view) => {
     await expectText(view, /<img\/src=x/);
     assert.equal(await page.locator("img").count(), 0);

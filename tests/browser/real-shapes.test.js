@@ -46,8 +46,14 @@ for (const viewport of [WIDE, NARROW]) {
   });
 }
 
-test("the mode buttons stay on a stream whose oldest entries are all released", async (t) => {
-  const page = await openStuck(t, 50);
+test("the choices stay on a stream that has only released entries", async (t) => {
+  const page = await openStuck(t, 200);
+  await command(
+    page,
+    GROUPS.slice(0, 2)
+      .map((it) => `XGROUP DESTROY ${KEY} ${it}`)
+      .join("\n"),
+  );
   await expectText(page.locator("pel-choices h2"), /1710000000000-10 is waiting to be claimed/);
   await choice(page, "DELREF").click();
   await expectText(

@@ -12,7 +12,7 @@ const place = (page, ...names) =>
 
 /** Waits until the cards in a place read so to a screen reader. */
 function expectCards(scope, labels) {
-  const read = (cards) => cards.map((card) => card.ariaLabel);
+  const read = (cards) => cards.map((card) => card.querySelector(".unseen").textContent);
   return eventually(async () =>
     assert.deepEqual(await scope.locator("button.face").evaluateAll(read), labels),
   );

@@ -83,15 +83,18 @@ export function cardView(drawing: Drawing, card: Card, group?: string): Template
   const label = spoken(drawing, card);
   const filled = Math.min(1, (idle ?? 0) / LONG_IDLE);
   const content = html`
-    <span class="mono id">${shortId(id)}</span>
-    <span class="clip">${text ?? (lacksData ? own.noData : t.deleted)}</span>
-    ${badge(drawing, card)}
-    ${idle === null ? nothing : html`<span class="idle" .style=${`scale:${filled} 1`}></span>`}`;
+    <span class="unseen">${label}</span>
+    <span class="print" aria-hidden="true">
+      <span class="mono id">${shortId(id)}</span>
+      <span class="clip">${text ?? (lacksData ? own.noData : t.deleted)}</span>
+      ${badge(drawing, card)}
+      ${idle === null ? nothing : html`<span class="idle" .style=${`scale:${filled} 1`}></span>`}
+    </span>`;
   const select = () => session.selectEntry(selected ? undefined : id);
   const face = drawing.isPicture
-    ? html`<span class="face" role="img" aria-label=${label}>${content}</span>`
+    ? html`<span class="face" title=${label}>${content}</span>`
     : html`
-      <button class="face" aria-label=${label} title=${label} aria-pressed=${selected} @click=${select}>
+      <button class="face" title=${label} aria-pressed=${selected} @click=${select}>
         ${content}
       </button>`;
   return html`
