@@ -85,7 +85,10 @@ async function withLinks(report: CrashReport) {
 
 function describe(report: Awaited<ReturnType<typeof withLinks>>, patience: number): string {
   const { findings, summary } = report;
-  const parts = findings.map(({ kind, text, link }) => `${kind}: ${text}\n  ${link}`);
+  // Findings that share a history share its link.
+  const parts = findings.map(({ kind, text, link }, index) =>
+    link === findings[index + 1]?.link ? `${kind}: ${text}` : `${kind}: ${text}\n  ${link}`,
+  );
   if (findings.length) parts.push("To open a link, run `npx pelscope` first.");
   if (findings.some(({ kind }) => kind === "stuck")) {
     const waited = `The idle worker got at least ${patience} ms of real time.`;
