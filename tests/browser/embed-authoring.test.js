@@ -99,7 +99,7 @@ test("an author's mistakes are named", async (t) => {
   const tags = [`compare="${seven}"`, 'lesson="nope"', 'server="redis-8.2"'].map((it) => tag(it));
   const page = await host(t, tags.join("") + fence, { head: FENCES });
   const messages = [
-    /6 columns/,
+    /6 variants/,
     /no lesson "nope"/,
     /redis-7\.4.*valkey-9\.1/,
     /no option "autorum"/,
