@@ -51,7 +51,7 @@ test("a reply that differs is shown beside the written one, and prose takes no t
     await host(t, tag("", "XLEN tells you how many there are.\n> XLEN s\n(integer) 7")),
   );
   await press(embed, "Step");
-  assert.deepEqual(await embed.locator(".line.differs").allInnerTexts(), ["> XLEN s"]);
+  assert.deepEqual(await embed.locator(".line.mismatch").allInnerTexts(), ["> XLEN s"]);
   assert.equal(await embed.locator("pre.pasted").innerText(), "(integer) 7");
   await screenshot(embed.page(), "embed-differs");
 });

@@ -108,7 +108,7 @@ test("each command is marked as run or failed, and a reply that names one is not
   const reply = "(error) ERR The XGROUP subcommand requires the key to exist.";
   const embed = await ready(await host(t, tag("", `${failing}\n${reply}\n${working}\nOK`)));
   await press(embed, "Run all");
-  await embed.getByText("2 of 2").waitFor();
+  await embed.getByText("2 of 2", { exact: true }).waitFor();
   assert.deepEqual(await embed.locator(".line.failed").allInnerTexts(), [failing]);
   assert.deepEqual(await embed.locator(".line.ran").allInnerTexts(), [working]);
 });
@@ -132,7 +132,7 @@ test("the panels that load on demand show when named, or when an entry is chosen
   const named = await ready(await host(t, tag('autorun panels="timeline consumers diagram"')));
   await named.getByRole("slider").waitFor();
   await named.getByRole("table", { name: "Consumers of billing" }).waitFor();
-  await named.getByRole("heading", { name: "Transitions" }).waitFor();
+  await named.getByRole("figure", { name: /^Transitions/ }).waitFor();
 });
 
 test("panels, theme and language can change while the state stays", async (t) => {

@@ -12,12 +12,11 @@ const [FENCE] = examples("hosts", "markdown");
 const PAGE = `# Groups\n\nAn order is delivered.\n\n${FENCE}\n\`\`\`sh\necho other\n\`\`\`\n`;
 
 /** Where Share's snippets load from: `pelscope`'s own server, which is another origin. */
-let origin;
+const origin = await startServer({ after }, ROOT, [process.execPath, CLI, "--port", "0"]);
 /** Share's three snippets for a comparison, and the README's element. */
 let snippets;
 
 before(async (t) => {
-  origin = await startServer({ after }, ROOT, [process.execPath, CLI, "--port", "0"]);
   const script = `${DELIVER}\nSET note "{{ <b> }} _a_ *b*"\nXNACK orders billing FAIL IDS 1 1-0`;
   const embed = await ready(
     await host(t, tag(`compare playground="${origin}"`, script.replace("<", "&lt;"))),

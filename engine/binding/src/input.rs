@@ -1,5 +1,6 @@
 //! Running scripts and pastes.
 
+use pelscope::Playground;
 use wasm_bindgen::prelude::*;
 
 use crate::Engine;
@@ -12,6 +13,12 @@ impl Engine {
         // As bytes, since the glue for a string copies it one character at a time.
         let text = str::from_utf8(text).expect("TextEncoder wrote it");
         let client = self.client(client);
-        Ok(to_js(&self.within_limits(|playground| playground.run_script(text, &client))?))
+        // An embed's reader pastes no tutorial, so its engine leaves out the offers for one.
+        let run = if cfg!(feature = "tools") {
+            Playground::run_script
+        } else {
+            Playground::run_script_once
+        };
+        Ok(to_js(&self.within_limits(|playground| run(playground, text, &client))?))
     }
 }

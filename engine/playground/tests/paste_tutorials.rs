@@ -172,3 +172,87 @@ fn a_mistake_is_explained() {
         assert!(notes.iter().any(|note| note.text.contains(words)), "{notes:?}");
     }
 }
+
+/// Each article is `=== `, the number of its commands and a name, and then its text.
+fn articles() -> impl Iterator<Item = (usize, &'static str)> {
+    include_str!("tutorials/articles.txt").split("=== ").skip(1).map(|article| {
+        let (count, rest) = article.split_once(' ').unwrap();
+        (count.parse().unwrap(), rest.split_once('\n').unwrap().1)
+    })
+}
+
+#[test]
+fn whole_articles_run_as_meant_at_once_or_after_one_action() {
+    for (count, text) in articles() {
+        let mut pasted = Pasted { playground: Playground::default(), notices: Vec::new() };
+        pasted.run(text);
+        let is_command = |step: pelscope::Step<'_>| step.action().client().is_some();
+        let sent = (0..pasted.playground.len())
+            .filter(|at| is_command(pasted.playground.step(*at).unwrap()));
+        assert_eq!(sent.count(), count, "{text}");
+        if pasted.told().contains("assumes") {
+            pasted.take_offer("assume");
+        }
+        for index in 0..pasted.playground.len() {
+            let step = pasted.playground.step(index).unwrap();
+            assert!(step.shown().map_or(!step.failed(), |it| it.agrees), "{}\n{text}", step.text());
+        }
+    }
+}
+
+/// The engine's own transcript is the oracle: pasted at another time, every reply must agree.
+#[test]
+fn a_transcript_agrees_with_itself_on_another_clock() {
+    for (_, text) in articles() {
+        let mut author = Playground::new(1_600_000_000_000).unwrap();
+        author.run_script(text, &"main".into()).unwrap();
+        let mut transcript = String::new();
+        for index in 0..author.len() {
+            let step = author.step(index).unwrap();
+            transcript += &format!("> {}\n{}\n", step.action().line(), step.text());
+        }
+        let mut pasted = Pasted { playground: Playground::default(), notices: Vec::new() };
+        pasted.run(&transcript);
+        assert_eq!(pasted.playground.len(), author.len(), "{transcript}");
+        assert!(!pasted.agreements().contains(&false), "{transcript}");
+    }
+}
+
+/// Articles with lines and bytes mixed up at random. `ROUNDS=N` makes a longer run.
+#[test]
+fn a_damaged_article_gives_a_history_that_steps_and_shares_alike() {
+    let mut state = 7_u64;
+    let mut pick = |below: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % below
+    };
+    let forms = [include_str!("pastes/shell.txt"), include_str!("pastes/transcripts.txt")];
+    let lines: Vec<_> = articles().map(|it| it.1).chain(forms).flat_map(str::lines).collect();
+    for _ in 0..std::env::var("ROUNDS").map_or(200, |rounds| rounds.parse().unwrap()) {
+        let mut text: Vec<char> = Vec::new();
+        for _ in 0..3 {
+            let run = lines[pick(lines.len())..].iter().take(1 + pick(12));
+            text.extend(run.flat_map(|line| line.chars().chain(['\n'])));
+        }
+        for _ in 0..pick(6) {
+            let (at, from) = (pick(text.len()), pick(text.len()));
+            text[at] = text[from];
+        }
+        let text = String::from_iter(text);
+        let (mut whole, mut stepped) = (Playground::default(), Playground::default());
+        let Ok(_) = whole.run_script(&text, &"main".into()) else { continue };
+        assert_eq!(Playground::restore(&whole.save()).unwrap().save(), whole.save(), "{text}");
+
+        let walk = pelscope::walkthrough::Walkthrough::new(&text, &stepped).unwrap();
+        walk.go_to(&mut stepped, usize::MAX).unwrap();
+        let commands = |playground: &Playground| {
+            let lines = playground.save();
+            lines.lines().filter(|line| !line.starts_with(':')).collect::<Vec<_>>().join("\n")
+        };
+        assert_eq!(commands(&stepped), commands(&whole), "{text}");
+
+        let mut shared = Playground::default();
+        shared.run_script(&whole.example_script(), &"main".into()).unwrap();
+        assert_eq!(commands(&shared), commands(&whole), "{text}");
+    }
+}

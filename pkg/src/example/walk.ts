@@ -3,7 +3,7 @@ import type { Notice } from "../../wasm/types.js";
 import { Playground, type Steps } from "../playground.js";
 
 /** In the order of the engine's `Mark`. */
-const MARKS = ["ran", "failed", "differs"] as const;
+const MARKS = ["ran", "failed", "mismatch"] as const;
 export type Mark = (typeof MARKS)[number];
 
 /** Where one of the author's commands stands in the script. Lines are counted from 1. */

@@ -8,7 +8,7 @@ import type { Walkthrough } from "./walkthrough.js";
 const AROUND = 200;
 /** For colour only: any prompt, the first word, and the rest. */
 const PARTS = /^(\s*(?:\S*>\s+)?)(\S*)(.*)/s;
-const ICONS = { ran: "acknowledged", failed: "close", differs: "dangling" } as const;
+const ICONS = { ran: "acknowledged", failed: "close", mismatch: "dangling" } as const;
 
 function commandText(text: string): TemplateResult {
   const [, prompt, name, rest] = PARTS.exec(text) ?? [];

@@ -48,10 +48,10 @@ export async function snippets(
   const frame = address(`embed.html#${new URLSearchParams({ ...attributes, script })}`);
   return {
     fence: `\`\`\`redis\n# pelscope:${written(attributes, /[&"\n]/g)}\n${script}\n\`\`\``,
-    // Markdown leaves a div alone, and would put an unknown tag in a paragraph.
+    // Markdown leaves a div alone. Outside one, MkDocs breaks the element and VitePress the script.
     element: [
-      `<script type="module" src="${address("pelscope.js")}"></script>`,
-      `<div><pel-scope${written(attributes, /[&<"{\n]/g)}><pre>`,
+      `<div><script type="module" src="${address("pelscope.js")}"></script>`,
+      `<pel-scope${written(attributes, /[&<"{\n]/g)}><pre>`,
       escaped(script, /[&<{]/g),
       "</pre></pel-scope></div>",
     ].join("\n"),

@@ -47,7 +47,14 @@ impl Walkthrough {
     /// Reads `script`, which is to run from where `playground` stands.
     pub fn new(script: &str, playground: &Playground) -> Result<Self, Limit> {
         let (mut statements, notices) = paste::read(script, playground.catalogue())?;
-        statements.retain(|statement| !matches!(statement.request, Request::Forget(_)));
+        // A variable that never held a reply needs no step to forget it.
+        let set: Vec<_> = statements.iter().filter_map(|it| it.call.variable.clone()).collect();
+        statements.retain(|statement| match &statement.request {
+            Request::Forget(name) => {
+                set.contains(name) || playground.world().variables.get(name).is_some()
+            }
+            _ => true,
+        });
         Ok(Self {
             statements,
             notices: notices.finish(playground.catalogue()),

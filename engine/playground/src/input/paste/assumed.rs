@@ -4,6 +4,8 @@ use pelscope_redis::{Bytes, Id, Server, Words};
 
 use crate::history::script::{DEFAULT_CLIENT, Writer};
 
+/// The owner of an entry that is known only to be pending.
+pub(super) const SOME_CONSUMER: &[u8] = b"consumer-1";
 /// The fields of an entry whose own are not known.
 const PLACEHOLDER: [&[u8]; 2] = [b"field", b"value"];
 
@@ -100,6 +102,29 @@ impl AssumedState {
         let pending = &mut self.group(key, group).pending;
         if pending.iter().all(|known| known.id != row.id) {
             pending.push(row);
+        }
+    }
+
+    /// Makes up pending entries until `owner`, or else the whole group, holds `count`.
+    pub(super) fn fill_pending(
+        &mut self,
+        key: &[u8],
+        group: &[u8],
+        owner: Option<&[u8]>,
+        count: usize,
+    ) {
+        let known = self.group(key, group);
+        let is_counted = |row: &&AssumedPending| owner.is_none_or(|owner| *row.owner == *owner);
+        let (held, all) = (known.pending.iter().filter(is_counted).count(), known.pending.len());
+        let owner = owner.map(Bytes::from).or_else(|| known.consumers.first().cloned());
+        let owner = owner.unwrap_or_else(|| SOME_CONSUMER.into());
+        for made in 1..=count.saturating_sub(held) {
+            let id = Id { ms: 0, seq: (all + made) as u64 };
+            self.add_pending(
+                key,
+                group,
+                AssumedPending { id, owner: owner.clone(), idle: 0, deliveries: 1 },
+            );
         }
     }
 

@@ -77,9 +77,19 @@ fn kind_of_known(reading: &Reading<'_>, is_emphatic: bool) -> Kind {
         // A word such as `time` could as well be a field in a raw reply.
         _ if words.len() == 1 && !listed("multi exec", words[0]) => Kind::Doubtful,
         (_, true) if !words[0][0].is_ascii_uppercase() => Kind::Command,
-        _ if is_emphatic && has_enough && prose == 0 => Kind::Command,
+        _ if is_emphatic && has_enough && prose == 0 && has_more_than_words(reading) => {
+            Kind::Command
+        }
         _ => Kind::Doubtful,
     }
+}
+
+/// It has a keyword, a number, a symbol or a placeholder, which a sentence in any language lacks.
+fn has_more_than_words(reading: &Reading<'_>) -> bool {
+    let is_mark = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphabetic() && *byte != b',';
+    reading.keywords().next().is_some()
+        || super::ids::placeholder(reading).is_some()
+        || reading.words[2.min(reading.words.len())..].iter().any(|word| word.iter().any(is_mark))
 }
 
 fn kind_of_unknown(words: &[&[u8]]) -> Kind {
@@ -191,8 +201,9 @@ fn is_synopsis(reading: &Reading<'_>, is_well_formed: bool) -> bool {
         _ => false,
     };
     let indexes = || 0..reading.words.len();
+    let in_placeholder = |byte: &u8| !byte.is_ascii_punctuation() || b"-_:".contains(byte);
     indexes().any(is_notation)
-        || matches!(key, [b'<', _, .., b'>'])
+        || matches!(key, [b'<', name @ .., b'>'] if name.iter().all(in_placeholder))
         || (key == b"key" && indexes().any(names_its_values))
 }
 

@@ -3,22 +3,21 @@
 use pelscope_redis::commands::{Reading, Role};
 use pelscope_redis::{Bytes, Id, Words};
 
-use super::assumed::{AssumedPending, AssumedState};
+use super::assumed::{AssumedPending, AssumedState, SOME_CONSUMER};
 use super::shown::{self, Leaf, LeafKind};
 use super::statement::Statement;
 use super::text::read_id;
 use crate::history::World;
 use crate::history::script::read_number;
 
-/// The owner of an entry that is known only to be pending.
-const SOME_CONSUMER: &[u8] = b"consumer-1";
 /// No more entries than this are made up to fit a count.
 const MOST_COUNTED: u64 = 1000;
 
 impl AssumedState {
     /// What `statements` need, and do not make for themselves.
     pub(super) fn of(statements: &[Statement], world: &World) -> Self {
-        let mut evidence = Evidence { state: Self::default(), world, made: Vec::new() };
+        let mut evidence =
+            Evidence { state: Self::default(), world, made: Vec::new(), counts: Vec::new() };
         for statement in statements {
             let words: Vec<&[u8]> = statement.words.iter().collect();
             let leaves = statement.shown.as_deref().map(shown::leaves).unwrap_or_default();
@@ -27,6 +26,12 @@ impl AssumedState {
                 Reading::of(&words).filter(|it| it.command.name.starts_with('X') && !failed)
             {
                 evidence.gather(&reading, &leaves, statement.commented_id);
+            }
+        }
+        // Last, so that entries which the paste names count too; and each consumer before its group.
+        for of_consumer in [true, false] {
+            for it in evidence.counts.iter().filter(|it| it.owner.is_some() == of_consumer) {
+                evidence.state.fill_pending(&it.key, &it.group, it.owner.as_deref(), it.count);
             }
         }
         evidence.state
@@ -38,6 +43,15 @@ struct Evidence<'a> {
     world: &'a World,
     /// What the paste has made so far, each with its stream's key.
     made: Vec<(Bytes, Made)>,
+    counts: Vec<PendingCount>,
+}
+
+/// How many entries XINFO says that a consumer, or else a whole group, has pending.
+struct PendingCount {
+    key: Bytes,
+    group: Bytes,
+    owner: Option<Bytes>,
+    count: usize,
 }
 
 #[derive(PartialEq)]
@@ -188,6 +202,18 @@ impl Evidence<'_> {
                     continue;
                 } else if is(at - 1, "name") {
                     self.state.add_consumer(key, group, &value.text);
+                } else if is(at - 1, "pending") && value.kind == LeafKind::Integer {
+                    let owner =
+                        asked.and(at.checked_sub(2)).map(|name| leaves[name].text[..].into());
+                    let count = value.count().unwrap_or(0).min(MOST_COUNTED) as usize;
+                    if !self.made.iter().any(|it| matches!(it.1, Made::Delivery(..))) {
+                        self.counts.push(PendingCount {
+                            key: key.into(),
+                            group: group.into(),
+                            owner,
+                            count,
+                        });
+                    }
                 } else if let Some(count) = value.count().filter(|_| is(at - 1, "entries-read")) {
                     self.state.add_entries_read(key, group, count);
                 } else if value.number == 1

@@ -19,8 +19,10 @@ const DISGUISES: [(&str, &str); 7] =
 /// Each row's marks open and close a word in any combination.
 const QUOTES: [&[&str]; 3] = [&["“", "”", "„"], &["‘", "’"], &["&quot;"]];
 
-/// With `#tag`, these start a comment only where they cannot be a value.
-const COMMENT_MARKS: &str = "-- <- <-- << -> --> => → ←";
+/// With `#tag` and the [`ARROWS`], these start a comment only where they cannot be a value.
+const COMMENT_MARKS: &str = "-- <- <-- << ←";
+/// Marks that lead from a command to its reply.
+pub const ARROWS: &str = "-> --> => →";
 /// Each is held against the whole command so far, so their number is limited.
 const MOST_WRAPPED_LINES: usize = 200;
 
@@ -75,7 +77,11 @@ impl<'a> Lexer<'a> {
         for wrapped in 0.. {
             while self.find_word()? {
                 let word = first_word(self.rest).0;
-                if may_be_comment && (word.starts_with(b"#") || listed(COMMENT_MARKS, word)) {
+                if may_be_comment
+                    && (word.starts_with(b"#")
+                        || listed(COMMENT_MARKS, word)
+                        || listed(ARROWS, word))
+                {
                     may_be_comment = false;
                     if self.is_at_comment() {
                         self.drop_comment();
@@ -98,12 +104,14 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
-    /// The command is whole without the rest of the line, and not with it.
+    /// The command is whole without the rest of the line, and that is a reply or does not fit.
     fn is_at_comment(&self) -> bool {
         let mut words: Vec<&[u8]> = self.words.iter().collect();
         let is_whole = classify::is_complete(&words);
         words.extend(classify::rough_words(self.rest));
-        is_whole && !classify::is_complete(&words)
+        let (mark, rest) = first_word(self.rest);
+        let gives_reply = listed(ARROWS, mark) && classify::is_reply(rest);
+        is_whole && (gives_reply || !classify::is_complete(&words))
     }
 
     /// The next line carries on with the command, though no backslash says so.

@@ -70,13 +70,28 @@ pub struct Notice {
 impl Playground {
     /// Runs a script, or text as people paste it: a transcript, Markdown or calls of redis-cli.
     pub fn run_script(&mut self, text: &str, client: &Bytes) -> Result<PasteReport, Limit> {
+        self.paste(text, client, Some(offers::add))
+    }
+
+    /// Like [`Self::run_script`], but it never offers to run the text again on another state.
+    /// A build that calls only this is smaller.
+    pub fn run_script_once(&mut self, text: &str, client: &Bytes) -> Result<PasteReport, Limit> {
+        self.paste(text, client, None)
+    }
+
+    fn paste(
+        &mut self,
+        text: &str,
+        client: &Bytes,
+        offer: Option<offers::Add>,
+    ) -> Result<PasteReport, Limit> {
         check_size(text)?;
         self.within_limits(|playground| {
-            let (rewound, text) = offers::rewind(playground, text);
+            let (rewound, text) = offer.map_or((false, text), |_| offers::rewind(playground, text));
             let (branch, first) = (playground.branch(), playground.position());
             let mut ran = run(playground, text, client)?;
-            if ran.problems > 0 && !rewound {
-                offers::add(&|| playground.fork_at(branch, first), text, client, &mut ran);
+            if let Some(add) = offer.filter(|_| ran.problems > 0 && !rewound) {
+                add(&|| playground.fork_at(branch, first), text, client, &mut ran);
             }
             let notices = ran.notices.finish(playground.catalogue());
             Ok(PasteReport { notices, client: ran.client.label(), first: first as u32 })
@@ -121,7 +136,7 @@ fn run(playground: &mut Playground, text: &str, client: &Bytes) -> Result<Ran, L
         let notices = parser.notices();
         let trouble = Runner { playground, notices, client, authored: 0 }.run(&statement)?;
         // A line that was typed has its explanation, which says what is missing.
-        if trouble as usize > 0 && (statement.is_transcript || !parser.is_lone()) {
+        if trouble != runner::Trouble::None && (statement.is_transcript || !parser.is_lone()) {
             problems += trouble as usize;
         }
     }

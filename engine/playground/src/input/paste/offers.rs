@@ -23,6 +23,9 @@ pub fn rewind<'a>(playground: &mut Playground, text: &'a str) -> (bool, &'a str)
     (true, rest)
 }
 
+/// The type of [`add`].
+pub type Add = fn(&dyn Fn() -> Option<Playground>, &str, &Bytes, &mut Ran);
+
 /// Adds the offers to what `ran` tells. `before` gives the state from before the paste.
 pub fn add(before: &dyn Fn() -> Option<Playground>, text: &str, client: &Bytes, ran: &mut Ran) {
     let Some(before) = Some(text).filter(|text| text.len() <= MOST_BYTES).and_then(|_| before())

@@ -91,8 +91,9 @@ pub fn find(mut lines: Lines<'_>, may_be_raw: bool) -> (Option<Bytes>, Range<u32
 
 /// The ID in a comment such as `# => 1-0` or `# Returns: "1-0"`.
 pub fn commented_id(line: &[u8]) -> Option<Id> {
-    let line = Some(trim_start(line))
-        .filter(|line| markup::is_comment(line) || line.starts_with(b"=>"))?;
+    let line = Some(trim_start(line)).filter(|line| {
+        markup::is_comment(line) || listed(super::lexer::ARROWS, first_word(line).0)
+    })?;
     let (mut word, mut rest) = first_word(line);
     while matches!(word, [.., b':' | b'>']) || listed("# // -- → returns Returns", word) {
         (word, rest) = first_word(rest);

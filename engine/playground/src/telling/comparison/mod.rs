@@ -304,7 +304,7 @@ impl Column {
     }
 
     fn run(&mut self, text: &str) -> Result<Vec<Notice>, Limit> {
-        let report = self.playground.run_script(text, &self.client)?;
+        let report = self.playground.run_script_once(text, &self.client)?;
         self.client = Bytes::from_label(&report.client);
         Ok(report.notices)
     }
