@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { expectStep, message, shareLink } from "./keep-support.js";
 import {
   button,
+  choice,
   expectRows,
   expectText,
   expectValue,
@@ -49,7 +50,7 @@ test("XACKDEL's policies differ in their replies and consequences", async (t) =>
 test("one click on a step compares its modes, and a column can be kept", async (t) => {
   const page = await openExample(t);
   await command(page, "XACK orders billing 3-0");
-  await button(page, "SILENT").click();
+  await choice(page, "SILENT").click();
   await button(page, "Compare SILENT · FAIL · FATAL").click();
   await expectDeliveries(page, { SILENT: "0", FAIL: "1", FATAL: "max" });
   await button(column(page, "FATAL"), "Keep").click();

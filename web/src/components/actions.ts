@@ -28,7 +28,11 @@ export function actionsView(
   const button = (action: Suggestion) => {
     const purpose = t.purposes[action.label];
     return html`
-      <button title=${action.script} aria-description=${purpose ?? nothing} @click=${(event: Event) => run(action, event)}>
+      <button
+        title=${action.script}
+        aria-description=${purpose ?? nothing}
+        @click=${(event: Event) => run(action, event)}
+      >
         ${purpose ? html`<small aria-hidden="true">${purpose}</small>` : nothing}${action.label}
       </button>`;
   };

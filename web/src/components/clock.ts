@@ -17,12 +17,15 @@ export class ClockElement extends SessionElement<Model> {
     const { now, start } = session.overview;
     const { playing } = session;
     const toggle = () => (playing ? session.pause() : session.play());
+    const exact = `${new Date(now).toISOString()} · ${now}`;
+    const jump = (ms: number) =>
+      html`<button @click=${() => session.advance(ms)}>+${duration(ms, t.units)}</button>`;
     return html`
       <div class="bar" role="group" aria-label=${t.clock}>
         <span class="muted label">${t.clock}</span>
-        <span class="mono time" title="${new Date(now).toISOString()} · ${now}">${stopwatch(now - start)}</span>
+        <span class="mono time" title=${exact}>${stopwatch(now - start)}</span>
         ${iconButton(playing ? "pause" : "play", playing ? t.pause : t.play, toggle)}
-        ${JUMPS.map((ms) => html`<button @click=${() => session.advance(ms)}>+${duration(ms, t.units)}</button>`)}
+        ${JUMPS.map(jump)}
       </div>`;
   }
 }

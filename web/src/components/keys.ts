@@ -14,7 +14,12 @@ export function keyPicker(t: Text, session: Session): unknown {
   const names = [...new Set([...listed, key])];
   if (names.length <= KEYS_AS_BUTTONS) {
     const button = (name: string) => html`
-      <button class="quiet" aria-label=${name} aria-pressed=${name === key} @click=${() => session.selectKey(name)}>
+      <button
+        class="quiet"
+        aria-label=${name}
+        aria-pressed=${name === key}
+        @click=${() => session.selectKey(name)}
+      >
         ${longName(name)}
       </button>`;
     return html`<div class="keys row" role="group" aria-label=${t.key}>${names.map(button)}</div>`;

@@ -12,7 +12,10 @@ const LONGEST_TITLE = 600;
 export function noteView(note: Note, target?: Model): TemplateResult {
   const { text, warning, loss, suggestions } = note;
   const offer = ({ label, script }: Note["suggestions"][number]) =>
-    html` <button class="link" title=${script.slice(0, LONGEST_TITLE)} @click=${() => target?.run(script)}>${label}</button>`;
+    html`
+    <button class="link" title=${script.slice(0, LONGEST_TITLE)} @click=${() => target?.run(script)}>
+      ${label}
+    </button>`;
   return html`
     <p class="note ${warning ? "warning" : ""} ${loss ? "loss" : ""}">
       ${warning ? icon("dangling") : nothing}<span>${text}</span>${target ? suggestions.map(offer) : nothing}
@@ -28,8 +31,10 @@ export function noticesView(t: Text, notices: Notice[], target: Model): Template
   const { problem } = target;
   const sorted = [...notices].sort((a, b) => Number(b.failed) - Number(a.failed));
   const unshown = notices.length - NOTICES_SHOWN;
+  const noticeView = ({ line, note }: Notice) =>
+    noteView({ ...note, text: `${t.line(line)} ${note.text}` }, target);
   return html`
-    ${sorted.slice(0, NOTICES_SHOWN).map(({ line, note }) => noteView({ ...note, text: `${t.line(line)} ${note.text}` }, target))}
+    ${sorted.slice(0, NOTICES_SHOWN).map(noticeView)}
     ${unshown > 0 ? html`<p class="muted">${t.more(unshown)}</p>` : nothing}
     ${problem ? warningView(problem.message) : nothing}`;
 }

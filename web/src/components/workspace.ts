@@ -73,7 +73,11 @@ export class WorkspaceElement extends SessionElement {
     return html`
       <div class="input">
         <slot name="intro"></slot>
-        <pel-console ?joined=${this.hasAttribute("joined")} .session=${this.session} .comparable=${this.comparable}>
+        <pel-console
+          ?joined=${this.hasAttribute("joined")}
+          .session=${this.session}
+          .comparable=${this.comparable}
+        >
           <slot name="guide" slot="guide"></slot>
         </pel-console>
       </div>`;
@@ -96,7 +100,12 @@ export class WorkspaceElement extends SessionElement {
     const hasTable = this.#shows("stream") || (!stream && this.#shows("scene"));
     const scene = html`
       <div class="card lead">
-        <pel-scene .session=${session} .narrated=${!this.panels} .tabled=${hasTable} @show-table=${this.#showTable}></pel-scene>
+        <pel-scene
+          .session=${session}
+          .narrated=${!this.panels}
+          .tabled=${hasTable}
+          @show-table=${this.#showTable}
+        ></pel-scene>
       </div>`;
     const table = html`
       <div class="card table ${hasScene ? "" : "lead"}" tabindex="-1">
@@ -150,7 +159,9 @@ export class WorkspaceElement extends SessionElement {
   #group(name: string): TemplateResult {
     const { session, comparable } = this;
     const pending = this.searchable
-      ? html`<pel-pending-search .session=${session} .group=${name} .comparable=${comparable}></pel-pending-search>`
+      ? html`
+        <pel-pending-search .session=${session} .group=${name} .comparable=${comparable}>
+        </pel-pending-search>`
       : html`<pel-pending .session=${session} .group=${name} .comparable=${comparable}></pel-pending>`;
     const consumers = html`
       <pel-consumers .session=${session} .group=${name} .folded=${this.#shows("scene")}></pel-consumers>`;

@@ -80,9 +80,12 @@ export function laneView(
 ): TemplateResult {
   const { own, marksStep } = drawing;
   const { unread, dangling } = view.tally;
+  // NOACK does not tell whether the work was done.
+  const hasNoAck = drawing.session.stream?.groups.some(({ tally }) => tally.noAck);
+  const signs = hasNoAck ? { ...own.piles, finished: own.finishedOrNoAck } : own.piles;
   const zone = (kind: PileKind, content: unknown, isEmpty = false) => html`
-    <div class="zone ${kind} ${isEmpty ? "vacant" : ""}" role="group" aria-label=${own.piles[kind]}>
-      <p class="sign" aria-hidden="true">${icon(ICONS[kind])} ${own.piles[kind]}</p>
+    <div class="zone ${kind} ${isEmpty ? "vacant" : ""}" role="group" aria-label=${signs[kind]}>
+      <p class="sign" aria-hidden="true">${icon(ICONS[kind])} ${signs[kind]}</p>
       ${content}
     </div>`;
   const pileZone = (pile: Pile) => {

@@ -104,7 +104,12 @@ export class PendingSearchElement extends PendingElement {
       this.#changed();
     };
     return html`
-      <button class="quiet toggle" aria-label=${text.filterOf(name)} aria-pressed=${!!this.#filter} @click=${toggle}>
+      <button
+        class="quiet toggle"
+        aria-label=${text.filterOf(name)}
+        aria-pressed=${!!this.#filter}
+        @click=${toggle}
+      >
         ${text.filter}
       </button>
       ${this.#filter ? this.#form() : nothing}`;

@@ -10,6 +10,7 @@ export default {
   dangling: (n: number) => `${count(n)} dangling`,
   unread: (n: number) => `${count(n)} unread`,
   piles: { held: "Being worked on", released: "Handed back", finished: "Finished", lost: "Lost" },
+  finishedOrNoAck: "Finished, or not tracked",
   nobody: "No consumer yet",
   moreConsumers: (n: number, held: number) => `and ${count(n)} more, who hold ${count(held)}`,
   moreGroups: (n: number) => `groups not drawn: ${count(n)}`,

@@ -10,6 +10,7 @@ export default {
   dangling: (n) => `${n} 个悬空`,
   unread: (n) => `${n} 个未读`,
   piles: { held: "正在处理", released: "已交还", finished: "已完成", lost: "已丢失" },
+  finishedOrNoAck: "已完成或未跟踪",
   nobody: "还没有消费者",
   moreConsumers: (n, held) => `另有 ${n} 个，持有 ${held} 个条目`,
   moreGroups: (n) => `另有 ${n} 个组未画出`,
