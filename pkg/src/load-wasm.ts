@@ -3,6 +3,8 @@ export type WasmSource = Uint8Array | ArrayBuffer | URL | string;
 
 interface Glue {
   default(options: { module_or_path: WasmSource }): Promise<unknown>;
+  /** Node starts in half the time with this, since `default` makes it load its `fetch`. */
+  initSync?(options: { module: Uint8Array }): unknown;
 }
 
 // A variable, so that bundlers for the browser do not look for the module.
@@ -29,7 +31,9 @@ export function loader<Module extends Glue>(
   async function load(wasm?: WasmSource): Promise<unknown> {
     try {
       // Awaited first, so that `loading` has this attempt before a failure removes it.
-      return await init({ module_or_path: await source((await wasm) ?? url()) });
+      const found = await source((await wasm) ?? url());
+      if (module.initSync && ArrayBuffer.isView(found)) return module.initSync({ module: found });
+      return await init({ module_or_path: found });
     } catch (error) {
       loading.delete(init);
       throw error;
