@@ -133,6 +133,7 @@ test("a large stream shows stacks and the card that moved, and its table is a cl
   await expectText(place(page, "big"), /3,948 earlier[\s\S]*3950-0/);
   await button(page, "Stream as a table").click();
   await eventually(async () => assert.ok((await stream(page, "big").boundingBox()).y < 900));
+  await expectText(stream(page, "big"), /3950-0/);
 });
 
 test("on a phone, a choice and the card that it moves are in view together", async (t) => {

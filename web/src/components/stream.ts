@@ -13,10 +13,19 @@ import table from "./table.css?inline";
 /** The entries of the key on show, with where each stands in each group. */
 export class StreamElement extends EntryTable {
   static override styles = styles(table);
-  static override properties: PropertyDeclarations = { keyless: { type: Boolean } };
-  /** Another panel offers the choice of keys. */
-  declare keyless: boolean;
+  static override properties: PropertyDeclarations = { underScene: { type: Boolean } };
+  /** A scene above it offers the choice of keys. */
+  declare underScene: boolean;
   readonly #window = new RowWindow(this, () => (this.peers ? 5 : 8));
+
+  #isInView = false;
+
+  protected override firstUpdated(): void {
+    new IntersectionObserver((changes) => {
+      this.#isInView = !!changes.at(-1)?.isIntersecting;
+      if (this.underScene) this.requestUpdate();
+    }).observe(this);
+  }
 
   protected override render(): unknown {
     const { t, session } = this;
@@ -36,14 +45,16 @@ export class StreamElement extends EntryTable {
       <div class="title">
         <h2 aria-label=${key}>${longName(key)}</h2>
         <span class="muted">${facts.filter(Boolean).join(" · ")}</span>
-        ${this.keyless || this.peers ? nothing : keyPicker(t, session)}
+        ${this.underScene || this.peers ? nothing : keyPicker(t, session)}
       </div>
       ${stream ? this.#table(stream) : html`<p class="mono clip">${shown?.value}</p>`}`;
   }
 
   #table({ key, rows, focus, groups }: StreamView): TemplateResult {
     const { t, peers } = this;
-    const range = this.#window.range(rows, focus, this.moment);
+    // Refilling every row is costly, so under a scene it follows the steps only while it is seen.
+    const follows = this.#isInView || !this.underScene;
+    const range = follows ? this.#window.range(rows, focus, this.moment) : this.#window.range(rows);
     const views = peers?.map(({ playground }) => playground.view) ?? [];
     const mark = marker(views.map((view) => view.rows(key, ...range)));
     const groupsOf = views.map((view) => view.stream(key)?.groups);

@@ -109,7 +109,7 @@ export class WorkspaceElement extends SessionElement {
       </div>`;
     const table = html`
       <div class="card table ${hasScene ? "" : "lead"}" tabindex="-1">
-        <pel-stream .session=${session} .keyless=${hasScene}></pel-stream>
+        <pel-stream .session=${session} .underScene=${hasScene}></pel-stream>
       </div>`;
     const life = html`<div class="card life"><pel-life .session=${session}></pel-life></div>`;
     const hasGroups = stream && this.#shows("pending", "consumers", "diagram");
