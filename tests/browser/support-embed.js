@@ -41,7 +41,8 @@ export function expectOwners(scope, expected) {
   const tables = scope.getByRole("table", { name: /^Pending entries/ });
   const cells = tables.getByRole("cell", { name: /^(alice|bob|carol)( ?≠)?$/ });
   return eventually(async () => {
-    const owners = await cells.allInnerTexts();
+    // A table that is off the screen is not laid out, and so has no inner text.
+    const owners = await cells.allTextContents();
     assert.deepEqual(
       owners.map((owner) => owner.trim()),
       expected,

@@ -42,10 +42,11 @@ impl Block<'_> {
                     _ if markup::is_comment(line) => {}
                     _ => match kind(line) {
                         (true, _) | (_, Kind::Code) => return false,
-                        (_, Kind::Prose) if self.place == Place::Top => {
-                            if classify::rough_words(line).len() > 3 {
-                                return false;
-                            }
+                        (_, Kind::Prose)
+                            if self.place == Place::Top
+                                && classify::rough_words(line).len() > 3 =>
+                        {
+                            return false;
                         }
                         _ => {}
                     },
