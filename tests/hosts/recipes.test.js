@@ -204,7 +204,7 @@ test("Docusaurus", async (t) => {
     ["docusaurus", "build", "--no-minify"],
     "build",
   );
-  const page = await open(t, url);
+  const page = await open(t, url, { allow: [origin] });
   await drive(page, "docusaurus");
   // The site changes its pages without loading.
   await page.getByRole("link", { name: "Snippets", exact: true }).first().click();
