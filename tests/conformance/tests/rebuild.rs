@@ -1,6 +1,7 @@
-//! Loading replies recorded from Redis 7.0.15, as they are and as people paste them.
+//! Loading replies recorded from real servers, as they are and as people paste them.
 
 use pelscope::Playground;
+use pelscope::diagnosis::{DiagnosisOptions, diagnose};
 use pelscope::rebuild::{self, ClockSource, LoadError, LoadOptions, Loaded, REPLY_BYTES};
 use pelscope_conformance::Wire;
 use pelscope_redis::Release;
@@ -9,6 +10,8 @@ const RESP2: &str = include_str!("replies/7.0.15-resp2.txt");
 const RESP3: &str = include_str!("replies/7.0.15-resp3.txt");
 const JSON: &str = include_str!("replies/7.0.15-json.txt");
 const COUNT_10: &str = include_str!("replies/7.0.15-count-10.txt");
+const CAPTURE: &str = include_str!("replies/8.8.0-capture.txt");
+const SEPARATE: &str = include_str!("replies/8.8.0-separate.txt");
 const NEWEST: u64 = 1_798_913_011_309;
 
 fn load_with(text: &str, options: &LoadOptions) -> Result<Loaded, LoadError> {
@@ -26,6 +29,9 @@ fn load_with(text: &str, options: &LoadOptions) -> Result<Loaded, LoadError> {
         (playground.len(), loaded.now)
     );
     assert!((0..playground.len()).all(|index| !playground.step(index).unwrap().failed()), "{text}");
+    for lang in ["en", "zh-CN"] {
+        diagnose(&playground, DiagnosisOptions::default(), &rebuild::catalogue(lang));
+    }
     Ok(loaded)
 }
 
@@ -266,7 +272,7 @@ fn no_damage_panics() {
     let pieces =
         ["1) ", "1# ", "=>", "\n", "\"", "-", "0", "9", "é", "[", "{", "18446744073709551615", ""];
     let mut loaded = 0;
-    for form in [RESP2, RESP3, JSON].repeat(500) {
+    for form in [RESP2, RESP3, JSON, CAPTURE, SEPARATE].repeat(150) {
         let mut text: Vec<_> = form.chars().map(String::from).collect();
         for _ in 0..random.u32(1..4) {
             let at = random.usize(..text.len());

@@ -16,7 +16,7 @@ export async function openFile(keeper: Keeper, file: File): Promise<void> {
     const script = await readText(file, text);
     if (CAPTURE.test(script)) {
       const { openCapture } = await import("./dialogs/loading.js");
-      return await openCapture(keeper, script);
+      return await openCapture(keeper, file.name, script);
     }
     playground = await createPlayground({ lang: session.lang });
     steps = playground.runScript(script);

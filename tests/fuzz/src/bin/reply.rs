@@ -2,6 +2,7 @@
 #![no_main]
 
 use pelscope::Playground;
+use pelscope::diagnosis::{DiagnosisOptions, diagnose};
 use pelscope::rebuild::{self, LoadOptions};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -11,6 +12,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let mut playground = Playground::restore(&loaded.history).expect("a loaded stream opens");
             assert_eq!(playground.server().now(), loaded.now);
             assert!((0..playground.len()).all(|index| !playground.step(index).unwrap().failed()));
+let found = diagnose(&playground, DiagnosisOptions::default(), &catalogue);
+            assert!(found.findings.iter().all(|finding| finding.has_fix != finding.fix.is_empty()));
 // Only the script's own two lines end a here-document.
             let script = rebuild::shell_script(playground.server()).unwrap();
             assert_eq!(script.lines().filter(|line| *line == "END").count(), 2);

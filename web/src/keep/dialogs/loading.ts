@@ -63,10 +63,10 @@ export async function openInSlices(history: string, lang: Lang): Promise<Playgro
 }
 
 /** For a capture that is opened or dropped like any other file. */
-export async function openCapture(keeper: Keeper, text: string): Promise<void> {
+export async function openCapture(keeper: Keeper, name: string, text: string): Promise<void> {
   const { lang } = keeper.page.session;
   const loader = new StreamLoader();
   const { history, key, notes } = await loader.load(text, { lang }).finally(() => loader.stop());
   const playground = await openInSlices(history, lang);
-  keeper.open({ playground }, key, { text: notes.slice(0, 2).join(" ") });
+  keeper.open({ playground }, key, { text: `${name} · ${notes.slice(0, 2).join(" ")}` });
 }

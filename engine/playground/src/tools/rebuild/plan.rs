@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use pelscope_redis::event::Record;
+use pelscope_redis::event::{MAX_DELIVERIES, Record};
 use pelscope_redis::{Bytes, Id, cli};
 
 use super::PLACEHOLDER;
@@ -205,7 +205,7 @@ impl Planner<'_> {
         // Only a history read delivers later than its consumer was last active.
         let reread = record.delivered_at > time && record.deliveries > 0;
         let idle = time.saturating_sub(record.delivered_at);
-        let count = record.deliveries - u64::from(reread);
+        let count = record.deliveries.min(MAX_DELIVERIES) - u64::from(reread);
         let claim = self.on_key(time, "XCLAIM").data(group).data(owner).plain("0");
         claim.ids(ids.iter().copied()).plain("IDLE").number(idle);
         claim.plain("RETRYCOUNT").number(count).plain("FORCE JUSTID");

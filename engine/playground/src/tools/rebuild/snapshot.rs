@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pelscope_redis::event::MAX_DELIVERIES;
 use pelscope_redis::{Bytes, Id};
 
 use super::reply::ReplyValue;
@@ -171,7 +172,7 @@ impl Snapshot {
         group.consumer_count = Some(consumers.len() as u64);
 
         let record = |owner, time: &ReplyValue, count: &ReplyValue| {
-            let (delivered, deliveries) = (ReplyTime::At(time.number()?), count.number()?);
+            let (delivered, deliveries) = (ReplyTime::At(time.number()?), delivery_count(count)?);
             Some(PendingInfo { owner, delivered, deliveries })
         };
         let row = |row: &ReplyValue| {
@@ -244,7 +245,12 @@ pub fn pending_row(row: &ReplyValue, now: Option<u64>) -> Option<(Id, PendingInf
         // A released entry is idle for -1.
         Err(_) => (None, ReplyTime::At(0)),
     };
-    Some((id.id()?, PendingInfo { owner, delivered, deliveries: count.number()? }))
+    Some((id.id()?, PendingInfo { owner, delivered, deliveries: delivery_count(count)? }))
+}
+
+/// Before Redis 8.8 a count at its largest value goes on, and turns negative. No command can set that.
+fn delivery_count(count: &ReplyValue) -> Option<u64> {
+    Some(count.integer()?.try_into().unwrap_or(MAX_DELIVERIES))
 }
 
 /// An ID and its fields. A capture without payloads has the ID alone.
