@@ -55,7 +55,7 @@ test("ACKED waits, KEEPREF leaves a shell and DELREF loses the entry; only loss 
   const page = await openExample(t);
   const losses = () => page.locator("pel-scene .narration span.loss, .current .note.loss").count();
   await choice(page, "ACKED").click();
-  await expectText(place(page, "shipping"), /ACKED waits/);
+  await expectText(place(page, "shipping"), /still needed/);
   assert.equal(await losses(), 0);
   await choice(page, "XACKDEL").click();
   await expectText(transcript(page), /XACKDEL orders shipping ACKED IDS 1 1-0\s+1\) \(integer\) 1/);

@@ -122,7 +122,7 @@ export class ChoicesElement extends SessionElement {
 
   #headline(subject: Subject | undefined): string {
     const text = this.#text;
-    if (!subject) return isExample(this.session) ? text.idleHands : text.tryExample;
+    if (!subject) return isExample(this.session) ? text.noWork : text.tryExample;
     const { id, owner, idle, group, dangling } = subject;
     if (dangling) return text.dangles(id, group);
     if (owner === null) return text.waits(id, group);

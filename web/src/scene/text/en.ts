@@ -18,7 +18,7 @@ export default {
   idle: (time: string) => `idle ${time}`,
   deliveries: (times: string) => `deliveries: ${times}`,
   legend: "times delivered",
-  spared: "ACKED waits",
+  spared: "still needed",
   kept: "kept",
   table: "Stream as a table",
   intro:

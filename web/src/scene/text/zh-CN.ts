@@ -18,7 +18,7 @@ export default {
   idle: (time) => `空闲 ${time}`,
   deliveries: (times) => `投递次数：${times}`,
   legend: "投递次数",
-  spared: "ACKED 在等它",
+  spared: "仍然需要",
   kept: "保留",
   table: "以表格查看流",
   intro:
