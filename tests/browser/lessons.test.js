@@ -250,7 +250,7 @@ test("an embedded lesson is judged, tells its host, and stores nothing", async (
   const page = await open(t, `${await serve({ files: { "host.html": html } })}host.html`, {
     before,
   });
-  await see(page, "There is no lesson called “nope”.");
+  await see(page, 'There is no lesson "nope"');
   await solve(page, third);
   await eventually(async () => assert.equal(await page.title(), third.id));
   assert.equal(await page.evaluate(() => localStorage.length + sessionStorage.length), 0);
