@@ -217,21 +217,39 @@ fn prose_weight(word: &[u8]) -> usize {
     }
 }
 
-/// An English word that sentences need, and that is seldom a name.
+/// English words that sentences need, and that are seldom names.
+const PROSE_WORDS: &str = "an as at be by do if in is it of on or so to up us we and are but can \
+    for has how its not now our the was why you adds also does each from have here into lets like \
+    only that them then they this uses what when will with your after again gives reads shows takes \
+    tells their there these until using which would allows before blocks should appends because \
+    creates deletes removes returns without provides ";
+
+/// One bit for each of the [`PROSE_WORDS`], so that most other words need no search.
+const PROSE_FILTER: [u64; 64] = {
+    let (mut filter, text) = ([0; 64], PROSE_WORDS.as_bytes());
+    let (mut start, mut end) = (0, 0);
+    while end < text.len() {
+        if text[end] == b' ' {
+            let (row, bit) =
+                filter_place([text[start], text[start + 1], text[end - 1], (end - start) as u8]);
+            filter[row] |= bit;
+            start = end + 1;
+        }
+        end += 1;
+    }
+    filter
+};
+
+/// `marks` are a word's first, second and last letters, and its length.
+const fn filter_place(marks: [u8; 4]) -> (usize, u64) {
+    let hash = u32::from_le_bytes(marks).wrapping_mul(0x9e37_79b1) >> 20;
+    (hash as usize / 64, 1 << (hash % 64))
+}
+
 pub fn is_prose_word(word: &[u8]) -> bool {
-    const BY_LENGTH: [&str; 7] = [
-        "an as at be by do if in is it of on or so to up us we",
-        "and are but can for has how its not now our the was why you",
-        "adds also does each from have here into lets like only that them then they this uses what \
-         when will with your",
-        "after again gives reads shows takes tells their there these until using which would",
-        "allows before blocks should",
-        "appends because creates deletes removes returns without",
-        "provides",
-    ];
-    let list = BY_LENGTH.get(word.len().wrapping_sub(2)).map_or(&[][..], |list| list.as_bytes());
-    word.last().is_some_and(u8::is_ascii_lowercase)
-        && list.chunks(word.len() + 1).any(|item| item[0] == word[0] && item.starts_with(word))
+    let [first, second, ..] = *word else { return false };
+    let (row, bit) = filter_place([first, second, word[word.len() - 1], word.len() as u8]);
+    PROSE_FILTER[row] & bit != 0 && listed(PROSE_WORDS, word)
 }
 
 pub fn ends_as_sentence(text: &[u8]) -> bool {
