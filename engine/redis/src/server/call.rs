@@ -22,7 +22,17 @@ pub struct Call<'a> {
     pub wait: Option<Wait>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    /// A call outside a transaction.
+    pub fn new(
+        server: &'a mut Server,
+        events: &'a mut Vec<Event>,
+        client: &'a Bytes,
+        words: &'a [&'a [u8]],
+        protocol: Protocol,
+    ) -> Self {
+        Self { server, events, client, words, protocol, in_transaction: false, wait: None }
+    }
     pub fn run(&mut self, command: &Command) -> Reply {
         let (produced, events) = (self.server.produced, self.events.len());
         if produced > OUTCOME_BYTES {

@@ -220,15 +220,7 @@ impl Server {
             }
         };
 
-        let mut call = Call {
-            server: self,
-            events,
-            client,
-            words,
-            protocol,
-            in_transaction: false,
-            wait: None,
-        };
+        let mut call = Call::new(self, events, client, words, protocol);
         let reply = call.run(command);
         let Call { protocol, wait, .. } = call;
         let Some(wait) = wait else { return (Some(reply), protocol) };

@@ -158,15 +158,7 @@ impl Server {
     fn answer_from_key(&mut self, client: &Bytes, wait: &Wait, key: &Bytes, outcome: &mut Outcome) {
         let (protocol, events) = (self.client(client).protocol, &mut Vec::new());
         let words = &wait.words.iter().collect::<Vec<_>>();
-        let mut call = Call {
-            server: self,
-            events,
-            client,
-            words,
-            protocol,
-            in_transaction: false,
-            wait: None,
-        };
+        let mut call = Call::new(self, events, client, words, protocol);
         let reply = commands::answer_from_key(&mut call, key, wait.member.is_some());
         if let Some(reply) = reply.unwrap_or_else(|error| Some(error.report(self.release, events)))
         {

@@ -4,8 +4,8 @@
 //! both. It is a B-tree whose nodes are shared until written. Nodes are dropped when empty and
 //! never merged, which suits streams: they grow at one end and shrink at the other.
 //!
-//! Each pair of key and value types compiles another copy of [`Tree`], about 600 bytes of an
-//! embed's download. Use a [`NameMap`], or a pair that is in use already, where one will do.
+//! Each pair of key and value types compiles another copy of [`Tree`], which adds to an embed's
+//! download. Use a [`NameMap`], or a pair that is in use already, where one will do.
 
 mod name_map;
 mod queue;

@@ -126,8 +126,10 @@ impl<V: Clone + 'static> NameMap<V> {
 
     /// Removes `name`, and returns its value.
     pub fn remove(&mut self, name: &[u8]) -> Option<V> {
-        let item = self.items.remove(name)?.downcast::<(Bytes, V)>().ok()?;
-        Some(Rc::unwrap_or_clone(item).1)
+        // Values are cheap to clone, and this compiles to less code than moving one out.
+        let value = self.get(name)?.clone();
+        self.items.remove(name);
+        Some(value)
     }
 
     fn typed((_, item): &(Bytes, Rc<dyn Any>)) -> &(Bytes, V) {
