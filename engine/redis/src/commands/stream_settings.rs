@@ -68,6 +68,7 @@ pub fn xcfgset(call: &mut Call<'_>, mut args: Args<'_>) -> Result {
     stream.change_idempotence(IdempotenceReason::Configured, call.events, &|memory| {
         memory.configure(duration, max_size, call.server.release);
     });
+    call.server.idempotence_timers.schedule(stream);
     Ok(Reply::OK)
 }
 

@@ -109,7 +109,8 @@ impl Idempotence {
     }
 
     pub fn next_expiry(&self) -> Option<u64> {
-        self.expiries.first().filter(|_| self.is_swept).map(|((time, _), ())| *time)
+        // With no producer, the next sweep takes the stream off the list.
+        self.is_swept.then(|| self.expiries.first().map_or(0, |((time, _), ())| *time))
     }
 
     /// RENAME puts a stream on the list to be swept, if it has any producer.

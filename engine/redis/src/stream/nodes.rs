@@ -27,10 +27,20 @@ pub struct StorageNode {
     deleted: u64,
     /// The last ID that it took, deleted or not.
     pub last: Id,
+    /// XSETID can make it take an ID below that of an entry that it has deleted.
+    rewinds: Vec<Rewind>,
     /// Encoded size, apart from the two counts.
     size: u64,
     /// The first entry; later ones with the same field names do not store them again.
     model: Fields,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Rewind {
+    /// The highest ID that the node had taken.
+    from: Id,
+    /// The ID that it took next.
+    to: Id,
 }
 
 impl Nodes {
@@ -48,7 +58,14 @@ impl Nodes {
                 let size = FRAMING + names_size();
                 self.0.insert(
                     id,
-                    StorageNode { live: 0, deleted: 0, last: id, size, model: fields.clone() },
+                    StorageNode {
+                        live: 0,
+                        deleted: 0,
+                        last: id,
+                        rewinds: Vec::new(),
+                        size,
+                        model: fields.clone(),
+                    },
                 );
                 id
             }
@@ -63,6 +80,10 @@ impl Nodes {
             + integer_size(id.seq.wrapping_sub(first.seq) as i64)
             + words.iter().skip(1).step_by(2).map(|value| word_size(value)).sum::<u64>()
             + framing;
+        if id < node.last {
+            let from = node.rewinds.last().map_or(node.last, |earlier| earlier.from.max(node.last));
+            node.rewinds.push(Rewind { from, to: id });
+        }
         node.live += 1;
         node.last = id;
     }
@@ -89,6 +110,10 @@ impl Nodes {
 }
 
 impl StorageNode {
+    /// Whether a deleted entry with an ID of at least `least` is stored before `id`.
+    pub fn has_higher_before(&self, id: Id, least: Id) -> bool {
+        self.rewinds.iter().any(|rewind| rewind.to <= id && rewind.from >= least)
+    }
     fn has_room(&self, words: &[&[u8]], limits: NodeLimits) -> bool {
         let size = self.size + integer_size(self.live as i64) + integer_size(self.deleted as i64);
         let incoming: u64 = words.iter().map(|word| word.len() as u64).sum();

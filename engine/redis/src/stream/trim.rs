@@ -105,6 +105,12 @@ impl Stream {
             for _ in 0..node.live {
                 let id = self.entries().at(rank).map(|entry| entry.0);
                 let Some(id) = id.filter(|&id| self.exceeds(trim.threshold, id)) else { break };
+                // Within a node, MINID stops at the first ID that is high enough, deleted or not.
+                if let (false, Threshold::MinId(least)) = (whole, trim.threshold)
+                    && node.has_higher_before(id, least)
+                {
+                    break;
+                }
                 let removal = self.remove(id, trim.policy, EntryReason::Trimmed, &groups, events);
                 rank += usize::from(removal == Removal::Held);
             }
