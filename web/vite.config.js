@@ -73,6 +73,7 @@ export default defineConfig({
       output: {
         // Each takes what it imports along. An embed asks for the two at once and needs no third;
         // the first is small, so that the wasm is soon on its way.
+        // A top-level await anywhere in the site would split each of them in two.
         codeSplitting: {
           groups: [
             { name: "engine", test: (id) => id === LAZY.engine, priority: 1 },

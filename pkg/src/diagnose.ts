@@ -39,7 +39,7 @@ export async function repair(
   playground: Playground,
   options: { lang?: Lang | undefined } = {},
 ): Promise<Repair> {
-  const log = new (await loadTools()).RepairLog();
+  const log = Playground.engineOf(playground).repairLog();
   try {
     const verdict = log.follow(Playground.engineOf(playground), options.lang ?? "en");
     if (!verdict) throw new Error("A repair needs a history that begins with a loaded stream.");

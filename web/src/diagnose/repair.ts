@@ -1,13 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Playground } from "pelscope";
-import { loadTools } from "pelscope/load-tools";
+
 import type { RepairLog } from "../../../pkg/wasm/core/core.js";
 import type { RepairVerdict } from "../../../pkg/wasm/types.js";
 import { define } from "../components/element.js";
 import { download } from "../keep/files.js";
 import { CheckPanel } from "./panel.js";
-
-const tools = await loadTools();
 
 /** The commands since the load that changed something, to take to the real server. */
 export class RepairElement extends CheckPanel<RepairVerdict> {
@@ -23,7 +21,7 @@ export class RepairElement extends CheckPanel<RepairVerdict> {
   protected check(): RepairVerdict | null {
     const { playground, lang } = this.session;
     if (this.#followed?.playground !== playground) this.#forget();
-    this.#followed ??= { playground, log: new tools.RepairLog() };
+    this.#followed ??= { playground, log: this.engine.repairLog() };
     this.#copying = undefined;
     return this.#followed.log.follow(this.engine, lang);
   }

@@ -110,9 +110,15 @@ export class Saver {
       if (piece.id !== news.id) continue;
       if (news.was === "renamed") piece.name = news.name;
       else if (news.was === "written") piece.isBehind = true;
-      else piece.isDeleted = true;
+      else this.#forget(piece);
     }
     if (news.was === "deleted") this.#listener.deleted(news.id, where);
+  }
+
+  /** A write from here may have crossed with the deletion, and brought the piece back. */
+  #forget(piece: Piece): void {
+    piece.isDeleted = true;
+    deleteSaved(piece.id).catch(() => {});
   }
 
   async #drain(): Promise<void> {

@@ -21,6 +21,11 @@ impl Engine {
         with_plain_numbers(&diagnosis::diagnose(&self.playground, options, &catalogue(lang)))
     }
 
+    #[wasm_bindgen(js_name = repairLog)]
+    pub fn repair_log(&self) -> RepairLog {
+        RepairLog(None)
+    }
+
     /// Whether the history begins with a real stream.
     #[wasm_bindgen(getter, js_name = isLoaded)]
     pub fn is_loaded(&self) -> bool {
@@ -30,16 +35,11 @@ impl Engine {
 
 /// Follows the steps of one engine.
 #[wasm_bindgen]
-#[derive(Default)]
+
 pub struct RepairLog(Option<Rehearsal>);
 
 #[wasm_bindgen]
 impl RepairLog {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> RepairLog {
-        Self::default()
-    }
-
     #[wasm_bindgen(unchecked_return_type = "Types.RepairVerdict | null")]
     pub fn follow(&mut self, engine: &mut Engine, lang: &str) -> Result<JsValue, JsValue> {
         self.0 = Rehearsal::follow(self.0.take(), &mut engine.playground);

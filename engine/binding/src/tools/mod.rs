@@ -6,4 +6,5 @@ mod rebuild;
 mod saving;
 mod search;
 mod simulation;
+#[cfg(feature = "socket")]
 mod socket;

@@ -91,7 +91,8 @@ impl Playground {
     pub fn replay_steps(&mut self, steps: &str) -> Result<(), RestoreError> {
         let client = self.history().client_at(self.position());
         self.all_or_nothing(|playground| {
-            Replay { playground, client, is_appending: false, first_branch: 0 }.lines(steps, 3)
+            Replay { playground, client, is_appending: false, first_branch: 0, is_fresh: false }
+                .lines(steps, 3)
         })
     }
 
@@ -146,7 +147,8 @@ impl Playground {
         }
         // The text's first history is the current one, and its others come after it.
         let (client, first_branch) = (DEFAULT_CLIENT.into(), self.current);
-        Replay { playground: self, client, is_appending, first_branch }.lines(stored, 1)
+        Replay { playground: self, client, is_appending, first_branch, is_fresh: false }
+            .lines(stored, 1)
     }
 }
 
@@ -158,6 +160,8 @@ struct Replay<'a> {
     is_appending: bool,
     /// The playground's number for the text's history 0.
     first_branch: usize,
+    /// A `:fresh` line has not had its `:start` yet.
+    is_fresh: bool,
 }
 
 impl Replay<'_> {
@@ -220,7 +224,10 @@ impl Replay<'_> {
             StoredLine::Start(_) if self.is_appending => require(number == 2),
             _ if self.is_appending => Ok(()),
             StoredLine::Start(now) if now > limits::CLOCK_MS => Err(Limit::Clock.into()),
-            StoredLine::Start(now) => self.restart(Start { now, ..start }),
+            StoredLine::Start(now) => {
+                require(number == 2 || std::mem::take(&mut self.is_fresh))?;
+                self.restart(Start { now, ..start })
+            }
             StoredLine::Server(release) => self.restart(Start { release, ..start }),
             StoredLine::Setup(steps) => {
                 let history = self.history();
@@ -237,6 +244,7 @@ impl Replay<'_> {
                 Ok(())
             }
             StoredLine::Fresh => {
+                self.is_fresh = true;
                 self.playground.begin(Start::default());
                 self.go_on()
             }
