@@ -136,6 +136,21 @@ async function actions(chromium, page, url, size) {
   return { costs, share };
 }
 
+/** The wall time of a small command, to its paint, in a page that holds 20 MB of history. */
+async function afterLargeValues(page, url) {
+  const command = (line) => page.evaluate((given) => window.user.command(given), line);
+  await page.goto(url);
+  await command([...times(200, () => `XADD big * body ${"x".repeat(100_000)}`), "PING"].join("\n"));
+  const timed = [];
+  for (let n = 0; n < SAMPLES; n++)
+    timed.push(await millisecondsAwaiting(() => command(`ECHO ${n}`)));
+  table(
+    "After 200 values of 100 kB",
+    ["In the page", "Median ms, with the wait for a frame"],
+    [["A command", median(timed)]],
+  );
+}
+
 async function working(chromium, { url }) {
   const rows = [];
   const shares = [];
@@ -164,6 +179,7 @@ export async function browser() {
   try {
     await loading(chromium, site);
     await working(chromium, site);
+    await inNewPage(chromium, (page) => afterLargeValues(page, site.url + PAGES.Page));
   } finally {
     await chromium.close();
     site.server.close();

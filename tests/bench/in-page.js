@@ -39,7 +39,7 @@ export function defineUser() {
       performance.mark(action);
     },
     async scroll(share) {
-      const scroller = inWorkspace("pel-pending", ".scroller");
+      const scroller = inWorkspace("pel-pending, pel-pending-search", ".scroller");
       const before = scroller.textContent;
       scroller.scrollTop = share * scroller.scrollHeight;
       await until(() => scroller.textContent !== before);
@@ -52,7 +52,7 @@ export function defineUser() {
     },
     async compare() {
       inWorkspace("pel-console", ".current .compare").click();
-      await until(() => inComparison("pel-pending", "td"));
+      await until(() => inComparison(".verdict"));
     },
     async closeComparison() {
       (find(["pel-app", "nav a"]) ?? find(["pel-scope", "pel-embed", ".close"])).click();

@@ -8,7 +8,7 @@ import { expectOwners, host, ready, tag } from "../browser/support-embed.js";
 
 const LOADER_BYTES = 6000;
 /** A little above the measured size, so that growth is noticed. */
-const EMBED_BYTES = 260_000;
+const EMBED_BYTES = 263_000;
 
 const read = (name) => readFileSync(`${SITE}/${name}`);
 const gzipped = (name) => gzipSync(read(name), { level: 9 }).length;

@@ -91,6 +91,12 @@ impl Engine {
         Ok(self.last_text())
     }
 
+    #[wasm_bindgen(js_name = changeServer)]
+    pub fn change_server(&mut self, server: &str) -> Result<Option<usize>, JsValue> {
+        let release = read_release(server, self.playground.catalogue())?;
+        self.within_limits(|playground| playground.change_server(release))
+    }
+
     #[wasm_bindgen(js_name = endSetup)]
     pub fn end_setup(&mut self) {
         self.playground.end_setup();

@@ -1,11 +1,11 @@
-//! Saving a piece of work whole, and moving it to another server.
+//! Saving a piece of work whole, and what the page says about it.
 
 use pelscope::redis::Release;
 use wasm_bindgen::prelude::*;
 
 use crate::encode::to_js;
 
-use crate::{Engine, read_release};
+use crate::Engine;
 
 #[wasm_bindgen]
 impl Engine {
@@ -44,11 +44,5 @@ impl Engine {
     #[wasm_bindgen(js_name = keysNamed, unchecked_return_type = "string[]")]
     pub fn keys_named(&self, most: usize) -> JsValue {
         to_js(&self.playground.keys_named(most))
-    }
-
-    #[wasm_bindgen(js_name = changeServer)]
-    pub fn change_server(&mut self, server: &str) -> Result<Option<usize>, JsValue> {
-        let release = read_release(server, self.playground.catalogue())?;
-        self.within_limits(|playground| playground.change_server(release))
     }
 }
