@@ -165,7 +165,7 @@ for (const colorScheme of ["light", "dark"]) {
     await button(await dialog(page, "Open"), "Load a real stream").click();
     const load = page.getByRole("dialog", { name: "Load a real stream" });
     await load.getByLabel("Paste what they print").fill("nonsense");
-    await check(load, /No reply/);
+    await check(load, /no reply to XINFO/);
   });
 }
 
