@@ -163,3 +163,18 @@ test("--update keeps a list of ten items aligned, and leaves an unwritten error 
   pelscope(stale, "a.md", "--update");
   assert.equal(readFileSync(join(stale, "a.md"), "utf8"), updated);
 });
+
+test("a read that waits is held to its written reply", () => {
+  const waiting = (item) =>
+    fence(`> XREAD BLOCK 0 STREAMS s $
+1) 1) "s"
+   2) 1) 1) "1526569495631-0"
+         2) 1) "item"
+            2) "${item}"
+> XADD s * item mug
+"1526569495631-0"`);
+  assert.equal(check({ "a.md": waiting("mug") }).status, 0);
+  const { status, stdout } = check({ "a.md": waiting("pen") });
+  assert.equal(status, 1);
+  assert.match(stdout, /a\.md:2:.*"pen".*"mug"/s);
+});

@@ -88,7 +88,7 @@ impl Engine {
     }
 
     pub fn shown(&mut self, branch: usize, index: usize) -> JsValue {
-        to_js(&self.step(branch, index).shown())
+        to_js(&self.playground.shown_of(branch, index))
     }
 
     pub fn blocked(&mut self, branch: usize, index: usize) -> bool {

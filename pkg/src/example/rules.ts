@@ -40,7 +40,7 @@ export interface Fault extends Partial<Place> {
 export function runAndJudge(playground: Playground, walk: Walk): Fault[] {
   const notices = [...walk.notices];
   const faults: Fault[] = [];
-  const waits: [string | null, Fault][] = [];
+  const waits: [number, Place][] = [];
   walk.places.forEach((place, index) => {
     const steps = walk.goTo(playground, index + 1);
     notices.push(...steps.notices);
@@ -48,7 +48,7 @@ export function runAndJudge(playground: Playground, walk: Walk): Fault[] {
     const { shown } = step;
     if (shown ? shown.agrees : !step.failed) {
       if (!shown && place.reply[1] > place.reply[0] && step.blocked) {
-        waits.push([step.client, { ...place, text: `${step.line}: (blocked)` }]);
+        waits.push([playground.position - 1, place]);
       }
       return;
     }
@@ -56,14 +56,30 @@ export function runAndJudge(playground: Playground, walk: Walk): Fault[] {
     if (shown) fault.replies = { command: step.line, written: shown.text, actual: step.text };
     faults.push(fault);
   });
-  // A read with a written reply may wait, if a later command answers it.
-  const clients = waits.length ? playground.view.overview().clients : [];
-  const unanswered = waits.filter(([name]) => clients.some((it) => it.name === name && it.waiting));
+
   const unread = notices.filter(({ failed }) => failed);
   return [
     ...unread.map(({ line, note }) => ({ line, text: note.text })),
     ...faults,
-    ...unanswered.map(([, fault]) => fault),
+    ...waits.flatMap(([index, place]) => judgeWait(playground, index, place)),
+  ];
+}
+
+/** A read with a written reply may wait, if a later step gives it that reply. */
+function judgeWait(playground: Playground, index: number, place: Place): Fault[] {
+  const { shown, client, line } = playground.step(index);
+  if (!shown) return [{ ...place, text: `${line}: (blocked)` }];
+  if (shown.agrees) return [];
+  let actual: string | undefined;
+  for (let later = index + 1; actual === undefined; later++) {
+    actual = playground.step(later).woken.find((woken) => woken.client === client)?.text;
+  }
+  return [
+    {
+      ...place,
+      text: `${line}: ${actual}`,
+      replies: { command: line, written: shown.text, actual },
+    },
   ];
 }
 

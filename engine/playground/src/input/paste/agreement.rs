@@ -3,12 +3,15 @@
 
 use pelscope_redis::commands::{Reading, Role};
 use pelscope_redis::event::{EntryReason, Why};
-use pelscope_redis::{Bytes, Event, Id, Outcome, Protocol, Reply};
+use pelscope_redis::{Bytes, Event, Id, Outcome, Protocol, Reply, Words};
 use serde::Serialize;
 
 use super::shown::{self, Leaf, LeafKind};
 use super::text::listed;
-use crate::history::{Alias, Step, World};
+use crate::history::{Alias, Playground, Step, World};
+
+/// How far ahead the answer to a waiting read is looked for.
+const STEPS_WAITED: usize = 200;
 
 /// Commands whose replies describe the moment or the installation.
 const NEVER_THE_SAME: &str = "TIME INFO HELLO COMMAND";
@@ -32,6 +35,33 @@ impl Step<'_> {
         self.outcome.reply.as_ref()?;
         let agrees = compare(shown, &self.words(), self.outcome, self.world).is_some();
         Some(Shown { text: String::from_utf8_lossy(shown).into_owned(), agrees })
+    }
+}
+
+impl Playground {
+    /// Like [`Step::shown`], but a read that waits is compared with the answer that it gets later.
+    pub fn shown_of(&mut self, branch: usize, index: usize) -> Option<Shown> {
+        let step = self.step_of(branch, index)?;
+        if !step.outcome.blocked {
+            return step.shown();
+        }
+        let shown = step.origin.pasted.as_ref()?.shown.clone()?;
+        let (client, words) = (step.action.client()?.clone(), Words::of(&step.words()));
+        for later in (index + 1..).take(STEPS_WAITED) {
+            let step = self.step_of(branch, later)?;
+            if let Some(woken) = step.outcome.woken.iter().find(|woken| woken.client == client) {
+                let answer = Outcome {
+                    reply: Some(woken.reply.clone()),
+                    protocol: woken.protocol,
+                    ..Outcome::default()
+                };
+                let agrees =
+                    compare(&shown, &words.iter().collect::<Vec<_>>(), &answer, step.world)
+                        .is_some();
+                return Some(Shown { text: String::from_utf8_lossy(&shown).into_owned(), agrees });
+            }
+        }
+        None
     }
 }
 

@@ -16,7 +16,14 @@ impl Playground {
     /// Steps of the history, which may lie after the position.
     pub fn log(&mut self, window: Window) -> Vec<LogEntry> {
         let indexes = (window.offset..self.len()).take(window.limit);
-        indexes.filter_map(|index| self.step(index).map(|step| entry(&step))).collect()
+        let read = |index| {
+            let mut entry = entry(&self.step(index)?);
+            if entry.blocked {
+                entry.shown = self.shown_of(self.branch(), index);
+            }
+            Some(entry)
+        };
+        indexes.filter_map(read).collect()
     }
 }
 
