@@ -15,6 +15,16 @@ pub struct Origin {
     pub pasted: Option<Rc<Pasted>>,
 }
 
+impl Origin {
+    /// The `authored` of a step that only prepares for an author's command.
+    pub const PRELUDE: u32 = u32::MAX;
+
+    /// Which of the author's commands the step is, counted from 1.
+    pub fn number(&self) -> Option<usize> {
+        (1..Self::PRELUDE).contains(&self.authored).then_some(self.authored as usize)
+    }
+}
+
 /// What a paste said about one of its commands.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pasted {

@@ -24,6 +24,8 @@ pub struct Steps {
     len: usize,
     /// Never less than the bytes in the steps, and never lowered.
     bytes_bound: u64,
+    /// `bytes_bound` when the steps were last measured, and their size as stored text then.
+    measured: Cell<(u64, u64)>,
 }
 
 #[derive(Clone)]
@@ -163,11 +165,16 @@ impl Steps {
 
     /// Whether the steps take more than `most` bytes as stored text.
     pub fn is_larger_than(&self, most: u64) -> bool {
-        // Measuring means writing them out, so it waits until they could be that large.
+        // Measuring means writing them out, so it waits until they could have grown that large.
+        let (bound_then, size_then) = self.measured.get();
+        if size_then + (self.bytes_bound - bound_then) * MOST_EXPANSION <= most {
+            return false;
+        }
         let size =
             |(index, run): (usize, &Run)| run.chunk.stored_size(self.end_of(index) - run.first);
-        self.bytes_bound * MOST_EXPANSION > most
-            && self.runs.iter().enumerate().map(size).sum::<u64>() > most
+        let size = self.runs.iter().enumerate().map(size).sum();
+        self.measured.set((self.bytes_bound, size));
+        size > most
     }
 
     fn end_of(&self, run: usize) -> usize {

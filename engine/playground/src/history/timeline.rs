@@ -164,6 +164,9 @@ impl History {
         let outcome =
             Rc::get_mut(cursor.outcome.get_or_insert_default()).expect("it has one owner");
         cursor.world.take(&action, outcome);
+        if let Some(number) = origin.number() {
+            cursor.world.last_authored = (cursor.world.position, number);
+        }
         origin.pasted.iter().for_each(|pasted| cursor.world.learn(pasted));
         if cursor.world.position == self.setup.steps && self.setup.loaded.is_some() {
             cursor.world.ledger = Ledger::of_loaded(&cursor.world.server, self.setup.steps as u32);

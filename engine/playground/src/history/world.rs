@@ -22,6 +22,8 @@ pub struct World {
     pub aliases: NameMap<Tree<Id, Id>>,
     /// The shell variables that pastes have set.
     pub variables: NameMap<Bytes>,
+    /// In an embed: the position after the author's latest command, and that command's number.
+    pub last_authored: (usize, usize),
     pub position: usize,
     /// The last step was a clock move in which nothing happened.
     pub is_after_quiet_move: bool,
@@ -36,6 +38,7 @@ impl World {
             ledger: Ledger::default(),
             aliases: NameMap::default(),
             variables: NameMap::default(),
+            last_authored: (0, 0),
             position: 0,
             is_after_quiet_move: false,
             work: 0,

@@ -8,9 +8,7 @@ use pelscope_redis::Bytes;
 use crate::base::limits::Limit;
 use crate::history::script::{Action, DEFAULT_CLIENT, Writer};
 use crate::history::{Origin, Playground};
-use crate::input::paste::{
-    self, Notice, Notices, PRELUDE, PasteReport, Request, Runner, Statement,
-};
+use crate::input::paste::{self, Notice, Notices, PasteReport, Request, Runner, Statement};
 
 /// A script, read once and run a command at a time.
 ///
@@ -88,18 +86,20 @@ impl Walkthrough {
 
     /// How many of the author's commands have run.
     pub fn done(&self, playground: &Playground) -> usize {
-        let latest =
-            (self.floor..playground.position()).rev().find_map(|index| number(playground, index));
-        latest.unwrap_or(0)
+        let (position, number) = playground.world().last_authored;
+        if position > self.floor { number } else { 0 }
     }
 
     /// How the commands from number `from` on went, counted from 0, as far as they have run.
     pub fn marks(&self, playground: &mut Playground, from: usize, most: usize) -> Vec<Mark> {
         let is_wanted = |index: &usize| number(playground, *index).is_some_and(|it| it > from);
         let indexes: Vec<_> =
-            (self.floor..playground.position()).filter(is_wanted).take(most).collect();
+            (self.floor..playground.world().last_authored.0).filter(is_wanted).take(most).collect();
         let mark = |(index, statement): (usize, &Statement)| {
-            let shown = statement.shown.as_ref().and_then(|_| playground.step(index)?.shown());
+            let shown = statement
+                .shown
+                .as_ref()
+                .and_then(|_| playground.shown_of(playground.branch(), index));
             match playground.reply_of(playground.branch(), index) {
                 _ if shown.is_some_and(|shown| !shown.agrees) => Mark::Differs,
                 Some((reply, _)) if reply.is_error() => Mark::Failed,
@@ -147,7 +147,7 @@ impl Walkthrough {
             {
                 match origin.authored {
                     0 => playground.take(&action, origin.clone())?,
-                    PRELUDE => {}
+                    Origin::PRELUDE => {}
                     number => self.run(playground, number as usize - 1, &mut Notices::default())?,
                 }
             }
@@ -181,7 +181,7 @@ fn authored(playground: &Playground, index: usize) -> u32 {
 
 /// The number of the author's command that a step completes, counted from 1.
 fn number(playground: &Playground, index: usize) -> Option<usize> {
-    Some(authored(playground, index)).filter(|it| (1..PRELUDE).contains(it)).map(|it| it as usize)
+    playground.history().get(index)?.1.number()
 }
 
 impl Playground {

@@ -33,7 +33,7 @@ pub(crate) use notices::Notices;
 use notices::Weight;
 use parser::Parser;
 use pelscope_redis::Bytes;
-pub(crate) use runner::{PRELUDE, Runner};
+pub(crate) use runner::Runner;
 use serde::Serialize;
 pub(crate) use statement::{Request, Statement};
 

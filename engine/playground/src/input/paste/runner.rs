@@ -13,8 +13,6 @@ use crate::base::limits::{Limit, STEPS};
 use crate::history::script::Action;
 use crate::history::{Alias, Origin, Pasted, Playground};
 
-/// The [`Origin::authored`] of a step that only prepares for an author's command.
-pub const PRELUDE: u32 = u32::MAX;
 /// The client for `redis-cli -3`, so that other calls keep their protocol.
 const RESP3_CLIENT: &str = "resp3";
 
@@ -254,7 +252,7 @@ impl Runner<'_> {
     }
 
     fn origin(&self, is_last: bool) -> Origin {
-        let authored = if is_last || self.authored == 0 { self.authored } else { PRELUDE };
+        let authored = if is_last || self.authored == 0 { self.authored } else { Origin::PRELUDE };
         Origin { line: self.notices.line, authored, pasted: None }
     }
 }
