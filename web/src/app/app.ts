@@ -106,8 +106,18 @@ export class AppElement extends LitElement {
     else if (tab === "playground") shown = this.#workspace(session);
     return html`
       ${cache(shown)}
-      ${ready("lessons") ? html`<pel-lessons ?hidden=${tab !== "lessons"} .language=${lang} .route=${routes.lessons ?? ""}></pel-lessons>` : nothing}
-      ${ready("simulate") ? html`<pel-simulate ?hidden=${tab !== "simulate"} .language=${lang} .route=${routes.simulate ?? ""}></pel-simulate>` : nothing}`;
+      ${
+        ready("lessons")
+          ? html`<pel-lessons ?hidden=${tab !== "lessons"} .language=${lang}
+        .route=${routes.lessons ?? ""}></pel-lessons>`
+          : nothing
+      }
+      ${
+        ready("simulate")
+          ? html`<pel-simulate ?hidden=${tab !== "simulate"} .language=${lang}
+        .route=${routes.simulate ?? ""}></pel-simulate>`
+          : nothing
+      }`;
   }
 
   /** A real stream gets its findings, its repair and tables in place of the learner's scene. */

@@ -59,7 +59,8 @@ export class CompareTab extends SessionElement {
     if (choice === "own") return restart(text.refork);
     if (choice === "servers") return html`${this.#servers()} ${restart(text.refork)}`;
     const next = (script: string, i: number) =>
-      html`<button class="next" title=${script} @click=${() => shown.run(script)}>${text[choice].next[i]}</button>`;
+      html`<button class="next" title=${script}
+        @click=${() => shown.run(script)}>${text[choice].next[i]}</button>`;
     const isElsewhere = shown.base.playground.server !== this.session.playground.server;
     return html`
       <span class="muted">${text.next}</span>

@@ -131,13 +131,16 @@ export class Embed extends LitElement {
 
   #tools(t: Text): TemplateResult {
     const copy = html`
-      <button class="quiet" title=${t.copyCommands} aria-live="polite" @click=${this.#copy}>${this.copied ? t.copied : t.copy}</button>`;
+      <button class="quiet" title=${t.copyCommands} aria-live="polite"
+        @click=${this.#copy}>${this.copied ? t.copied : t.copy}</button>`;
     return html`
       <div class="row tools">
         ${this.example.walk.total ? copy : nothing}
-        <button class="quiet edit" aria-expanded=${this.editing} @click=${this.#toggleEditing}>${this.editing ? t.cancel : t.edit}</button>
+        <button class="quiet edit" aria-expanded=${this.editing}
+          @click=${this.#toggleEditing}>${this.editing ? t.cancel : t.edit}</button>
         <button class="quiet" @click=${this.reset}>${t.reset}</button>
-        <a href="#" target="_blank" @pointerenter=${this.#prepareLink} @focus=${this.#prepareLink} @click=${this.#openLink}>${t.open}</a>
+        <a href="#" target="_blank" @pointerenter=${this.#prepareLink} @focus=${this.#prepareLink}
+          @click=${this.#openLink}>${t.open}</a>
       </div>`;
   }
 
@@ -149,13 +152,15 @@ export class Embed extends LitElement {
     return html`
       ${iconButton("start", t.toStart, () => session.seek(session.floor), begun)}
       ${iconButton("back", t.back, () => session.undo(), begun)}
-      <button class=${more ? "primary" : ""} aria-disabled=${!more} @click=${() => walk.goTo(done + 1)}>${icon("play")} ${t.step}</button>
+      <button class=${more ? "primary" : ""} aria-disabled=${!more}
+        @click=${() => walk.goTo(done + 1)}>${icon("play")} ${t.step}</button>
       <button aria-disabled=${!more} @click=${() => walk.goTo(total)}>${t.runAll}</button>
       <span class="muted progress">${t.progress(done, total)}</span>`;
   }
 
   #editControls(t: Text): TemplateResult {
-    return html`<button class="primary" title="Ctrl+Enter" @click=${this.#apply}>${icon("play")} ${t.apply}</button>`;
+    return html`<button class="primary" title="Ctrl+Enter"
+      @click=${this.#apply}>${icon("play")} ${t.apply}</button>`;
   }
 
   #closeControl(t: Text): unknown {

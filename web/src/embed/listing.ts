@@ -32,7 +32,8 @@ export function listing(t: Text, walk: Walkthrough, stepping: boolean): Template
     const shape = mark ? ICONS[mark] : line === next ? "play" : "unread";
     // Step and Step back do the same from the keyboard, in two stops and not one for each line.
     return html`
-      <button class="quiet" tabindex="-1" title=${label} aria-label=${label} @click=${() => walk.goTo(count)}>${icon(shape)}</button>`;
+      <button class="quiet" tabindex="-1" title=${label} aria-label=${label}
+        @click=${() => walk.goTo(count)}>${icon(shape)}</button>`;
   };
   const row = (text: string, offset: number): TemplateResult => {
     const line = above + offset + 1;

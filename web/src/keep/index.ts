@@ -41,7 +41,8 @@ export class KeepElement extends LitElement {
   protected override render(): TemplateResult {
     const text = texts.in(this.language, this);
     const button = (name: DialogName, look: string) =>
-      html`<button class="${look} ${name}" aria-haspopup="dialog" @click=${() => this.#show(name)}>${text.buttons[name]}</button>`;
+      html`<button class="${look} ${name}" aria-haspopup="dialog"
+        @click=${() => this.#show(name)}>${text.buttons[name]}</button>`;
     return html`
       ${button("load", "quiet")}${button("open", "quiet")}
       ${this.workShown ? [button("export", "quiet"), button("share", "primary")] : nothing}

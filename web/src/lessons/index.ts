@@ -86,8 +86,14 @@ export class LessonsElement extends LitElement {
         <h2>${t.lessons}</h2>
         <p class="muted">${t.intro}</p>
         <div class="row">
-          ${all[upcoming] ? html`<a class="primary" href=${linkTo(all[upcoming])}>${done.size ? t.resume(upcoming + 1) : t.start}</a>` : nothing}
-          <label class="row muted"><progress max=${all.length} value=${done.size}></progress>${t.progress(done.size, all.length)}</label>
+          ${
+            all[upcoming]
+              ? html`<a class="primary"
+            href=${linkTo(all[upcoming])}>${done.size ? t.resume(upcoming + 1) : t.start}</a>`
+              : nothing
+          }
+          <label class="row muted"><progress max=${all.length}
+            value=${done.size}></progress>${t.progress(done.size, all.length)}</label>
         </div>
         <ol>${all.map(card)}</ol>
       </div>`;
@@ -106,7 +112,8 @@ export class LessonsElement extends LitElement {
             ${t.place(index + 1, lessons.length)}
           </span>
         </div>
-        <a slot="next" class="primary" href=${next ? linkTo(next) : "#lessons"}>${next ? t.next : t.allLessons}</a>`,
+        <a slot="next" class="primary"
+          href=${next ? linkTo(next) : "#lessons"}>${next ? t.next : t.allLessons}</a>`,
       element,
     );
     return Object.assign(element, { lessonId: this.route, lang: this.language, fill: true });

@@ -107,7 +107,8 @@ export class LessonElement extends LitElement {
 
   #layout(t: Text, lesson: Lesson, session: Session): TemplateResult {
     const stageButton = (stage: Stage) => html`
-      <button aria-current=${stage === this.#stage ? "step" : nothing} @click=${() => this.#show(stage)}>${t.stages[stage]}</button>`;
+      <button aria-current=${stage === this.#stage ? "step" : nothing}
+        @click=${() => this.#show(stage)}>${t.stages[stage]}</button>`;
     const toPrompt = () => this.#console?.focusPrompt();
     const toProduction = () => this.#openProduction()?.querySelector("summary")?.focus();
     return html`
@@ -147,7 +148,8 @@ export class LessonElement extends LitElement {
           <button class="primary" @click=${() => this.#moveOn("predict")}>${t.toPrediction}</button>`;
       case "predict":
         return html`
-          <pel-prediction .session=${session} .lesson=${lesson} .quiz=${this.#quiz} @finished=${() => this.#moveOn("task")}></pel-prediction>`;
+          <pel-prediction .session=${session} .lesson=${lesson} .quiz=${this.#quiz}
+            @finished=${() => this.#moveOn("task")}></pel-prediction>`;
       case "task":
         return task(t, lesson, this.#verdict);
     }

@@ -45,7 +45,13 @@ export class PredictionElement extends SessionElement {
         </div>
       </div>
       <div role="status">
-        ${answer ? html`<p class="because"><strong>${answer.chosen === prediction.answer ? t.right : t.wrong}</strong> ${prose(prediction.because)}</p>` : nothing}
+        ${
+          answer
+            ? html`<p class="because">
+          <strong>${answer.chosen === prediction.answer ? t.right : t.wrong}</strong>
+          ${prose(prediction.because)}</p>`
+            : nothing
+        }
       </div>
       ${answer ? this.#outcome(t, answer) : nothing}`;
   }
@@ -55,7 +61,8 @@ export class PredictionElement extends SessionElement {
     const wrong = !right && option === answer?.chosen;
     const said = right ? t.rightAnswer : t.yourAnswer;
     return html`
-      <button class=${right ? "met" : wrong ? "wrong" : ""} aria-disabled=${answer !== undefined} @click=${() => answer ?? this.#choose(prediction, option)}>
+      <button class=${right ? "met" : wrong ? "wrong" : ""} aria-disabled=${answer !== undefined}
+        @click=${() => answer ?? this.#choose(prediction, option)}>
         <span class="badge">${right ? icon("acknowledged") : wrong ? icon("close") : nothing}</span>
         <span>${prose(prediction.options[option])}</span>
         ${right || wrong ? html`<span class="unseen">(${said})</span>` : nothing}
@@ -71,7 +78,12 @@ export class PredictionElement extends SessionElement {
         <pre class="code"><span class="muted">${t.lastReply}</span>${reply}</pre>
         <div class="heading">
           <button class="primary" @click=${onward}>${more ? t.nextQuestion : t.toTask}</button>
-          ${index ? html`<button class="link" @click=${() => this.#show(index - 1)}>${t.earlierQuestion}</button>` : nothing}
+          ${
+            index
+              ? html`<button class="link"
+            @click=${() => this.#show(index - 1)}>${t.earlierQuestion}</button>`
+              : nothing
+          }
         </div>
       </div>`;
   }

@@ -55,7 +55,8 @@ export function workloadFields(form: Form): TemplateResult {
   return html`<section class="card">
     <div class="part-head">
       <h3>${t.workload}</h3>
-      <button type="button" class="link" ?disabled=${!unused} @click=${() => edit((next) => next.workload.groups.push(...added))}>${t.addGroup}</button>
+      <button type="button" class="link" ?disabled=${!unused}
+        @click=${() => edit((next) => next.workload.groups.push(...added))}>${t.addGroup}</button>
     </div>
     <div class="fields">
       ${WORKLOAD_FIELDS.map((name) =>
@@ -125,5 +126,6 @@ export function removeButton(
   among: unknown[],
   change: (settings: SimulationSettings) => void,
 ): TemplateResult {
-  return html`<button type="button" class="quiet" aria-label=${t.remove(name)} title=${t.remove(name)} ?disabled=${among.length < 2} @click=${() => edit(change)}>×</button>`;
+  return html`<button type="button" class="quiet" aria-label=${t.remove(name)}
+    title=${t.remove(name)} ?disabled=${among.length < 2} @click=${() => edit(change)}>×</button>`;
 }

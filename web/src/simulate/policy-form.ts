@@ -23,7 +23,8 @@ export function policyFields(form: Form): TemplateResult {
   return html`<section class="card">
     <div class="part-head">
       <h3>${t.policies}</h3>
-      <button type="button" class="link" ?disabled=${policies.length >= LETTERS.length} @click=${add}>${t.addPolicy}</button>
+      <button type="button" class="link" ?disabled=${policies.length >= LETTERS.length}
+        @click=${add}>${t.addPolicy}</button>
     </div>
     <div class="policies count-${policies.length}">
       ${policies.map((policy, index) => column(form, policy, index))}

@@ -93,7 +93,8 @@ export function charts(shown: Shown, actions: Actions): TemplateResult {
           <span class="muted">${t.groupShown}</span>
           ${groups.map(
             ({ name }, i) =>
-              html`<button class="chip" aria-pressed=${i === group} @click=${() => actions.pickGroup(i)}>${name}</button>`,
+              html`<button class="chip" aria-pressed=${i === group}
+                @click=${() => actions.pickGroup(i)}>${name}</button>`,
           )}
         </div>`
         : nothing
@@ -109,7 +110,8 @@ export function charts(shown: Shown, actions: Actions): TemplateResult {
       <p><strong>${t.at(seconds(report.timesMs[moment] ?? 0))}</strong> <span class="muted">${t.pickHint}</span></p>
       ${report.runs.map(
         (run, i) =>
-          html`<button ?disabled=${!run.samples[moment]} @click=${() => actions.open(i)}>${t.open(letter(i))}</button>`,
+          html`<button ?disabled=${!run.samples[moment]}
+            @click=${() => actions.open(i)}>${t.open(letter(i))}</button>`,
       )}
     </div>
   </section>`;

@@ -218,3 +218,41 @@ fn xrevrange_gives_the_entry_of_xread_plus() {
     let expected = [&format!(r#"[["s", {entry}]]"#), entry];
     assert_differs(Capability::ReadNewest, READ_BY_AL, read, "", expected);
 }
+
+#[test]
+fn unlike_claim_xautoclaim_gives_no_delivery_counts() {
+    let claimed = |redis: &mut Redis, script| replies(redis, READ_BY_AL, script).remove(0);
+    let read = "XREADGROUP GROUP g cy COUNT 1 CLAIM 0 STREAMS s >";
+    assert_eq!(claimed(&mut Redis::start(), read), r#"[["s", [["1-0", ["f", "v"], :0, :1]]]]"#);
+    for mut older in lacking(Capability::ClaimRead) {
+        let reply = claimed(&mut older, "XAUTOCLAIM s g cy 0 0 COUNT 1");
+        assert_eq!(reply, r#"["2-0", [["1-0", ["f", "v"]]], []]"#);
+    }
+}
+
+#[test]
+fn xautoclaim_and_xrevrange_answer_at_once_where_the_reads_wait() {
+    let cases = [
+        (
+            Capability::ClaimRead,
+            "XREADGROUP GROUP g cy BLOCK 0 CLAIM 9000 STREAMS s >",
+            "XAUTOCLAIM s g cy 9000 0",
+        ),
+        (Capability::ReadNewest, "XREAD BLOCK 0 STREAMS empty +", "XREVRANGE empty + - COUNT 1"),
+    ];
+    for (capability, read, substitute) in cases {
+        assert_eq!(replies(&mut Redis::start(), READ_BY_AL, read).len(), 0, "{read}");
+        for mut older in lacking(capability) {
+            assert_eq!(replies(&mut older, READ_BY_AL, substitute).len(), 1, "{substitute}");
+        }
+    }
+}
+
+#[test]
+fn without_idempotence_a_retry_adds_the_entry_twice() {
+    let length = |redis: &mut Redis, add| replies(redis, &format!("{add}\n{add}"), "XLEN s");
+    assert_eq!(length(&mut Redis::start(), "XADD s IDMP p m * f v"), [":1"]);
+    for mut older in lacking(Capability::Idempotence) {
+        assert_eq!(length(&mut older, "XADD s * f v"), [":2"]);
+    }
+}

@@ -99,7 +99,8 @@ export abstract class Dialog extends LitElement {
     const copied = this.#copied?.name === name ? this.#copied : undefined;
     return html`
       <div class="copyable">
-        <textarea class="field mono" readonly wrap="off" rows=${rows} aria-label=${name} .value=${value}></textarea>
+        <textarea class="field mono" readonly wrap="off" rows=${rows} aria-label=${name}
+          .value=${value}></textarea>
         <button class=${look} aria-label=${text.copyThe(name)} @click=${copy}>${text.copy}</button>
         <span class="muted" role="status">${copied && (copied.done ? text.copied : text.copyByHand)}</span>
       </div>`;
@@ -114,7 +115,8 @@ export abstract class Dialog extends LitElement {
       if (file) take(file);
     };
     const ask = () => this.renderRoot.querySelector<HTMLElement>("[type=file]")?.click();
-    return html`<button class=${look} @click=${ask}>${label}</button><input type="file" hidden @change=${chosen} />`;
+    return html`<button class=${look}
+      @click=${ask}>${label}</button><input type="file" hidden @change=${chosen} />`;
   }
 
   get #dialog(): HTMLDialogElement | null {

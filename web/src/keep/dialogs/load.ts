@@ -101,7 +101,8 @@ export class LoadDialog extends Dialog {
         </label>
         <label>
           ${text.server}
-          <select class="field" @change=${this.#edit("server")}>${[["", text.automatic], ...servers].map(option)}</select>
+          <select class="field"
+            @change=${this.#edit("server")}>${[["", text.automatic], ...servers].map(option)}</select>
         </label>
       </div>`;
   }
